@@ -1,0 +1,59 @@
+\echo Use "CREATE EXTENSION alix" to load this file. \quit
+
+CREATE FUNCTION alix_handler(internal) RETURNS index_am_handler
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
+COMMENT ON FUNCTION alix_handler(internal) IS 'handler of the alix index access method';
+
+CREATE ACCESS METHOD alix TYPE INDEX HANDLER alix_handler;
+COMMENT ON ACCESS METHOD alix IS 'adaptive learned index access method';
+
+-- Each family is copied from btree's of the same name, because the planner needs them to match
+-- exactly: every operator, and support functions 1 (comparison) and 2 (sort support). Members for
+-- one type belong to that type's default class, and cross-type members to the family.
+-- OIDs from 16384 up are members that users or other extensions added, and are left out.
+DO $$
+DECLARE
+  family record;
+  pair record;
+BEGIN
+  FOR family IN
+    SELECT f.oid, f.opfname
+    FROM pg_catalog.pg_opfamily f JOIN pg_catalog.pg_am a ON a.oid = f.opfmethod
+    WHERE a.amname = 'btree' AND f.opfnamespace = 'pg_catalog'::pg_catalog.regnamespace
+      AND f.opfname IN ('integer_ops', 'float_ops', 'datetime_ops')
+    ORDER BY f.oid
+  LOOP
+    EXECUTE pg_catalog.format('CREATE OPERATOR FAMILY %I USING alix', family.opfname);
+    FOR pair IN
+      SELECT t.typname, m.lefttype = m.righttype AS is_class,
+             pg_catalog.string_agg(m.item, ', '::pg_catalog.text ORDER BY m.item) AS items
+      FROM (
+        SELECT amoplefttype, amoprighttype,
+               pg_catalog.format('OPERATOR %s %s', amopstrategy, amopopr::pg_catalog.regoperator)
+        FROM pg_catalog.pg_amop WHERE amopfamily = family.oid AND amopopr < 16384::pg_catalog.oid
+        UNION ALL
+        SELECT amproclefttype, amprocrighttype,
+               pg_catalog.format('FUNCTION %s (%s, %s) %s', amprocnum,
+                                 amproclefttype::pg_catalog.regtype,
+                                 amprocrighttype::pg_catalog.regtype,
+                                 amproc::pg_catalog.regprocedure)
+        FROM pg_catalog.pg_amproc
+        WHERE amprocfamily = family.oid AND amprocnum <= 2
+          AND amproc::pg_catalog.oid < 16384::pg_catalog.oid
+      ) m (lefttype, righttype, item)
+      JOIN pg_catalog.pg_type t ON t.oid = m.lefttype
+      GROUP BY t.typname, m.lefttype, m.righttype
+      ORDER BY is_class DESC, m.lefttype, m.righttype
+    LOOP
+      IF pair.is_class THEN
+        EXECUTE pg_catalog.format(
+          'CREATE OPERATOR CLASS %I DEFAULT FOR TYPE pg_catalog.%I USING alix FAMILY %I AS %s',
+          pg_catalog.concat(pair.typname, '_ops'), pair.typname, family.opfname, pair.items);
+      ELSE
+        EXECUTE pg_catalog.format('ALTER OPERATOR FAMILY %I USING alix ADD %s',
+                                  family.opfname, pair.items);
+      END IF;
+    END LOOP;
+  END LOOP;
+END
+$$;
