@@ -1,6 +1,7 @@
 // The one interface to the six model families: fit a node's keys, predict a key's position.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <string_view>
 
 #include "codec/key.h"
+#include "model/layout.h"
 
 namespace alix {
 
@@ -28,9 +30,16 @@ struct Sample {
 
 // The position in the node of the sample's key number index.
 constexpr uint32_t sample_position(uint32_t index, uint32_t sample_size, uint32_t count) {
-  return sample_size < 2
-             ? 0
-             : static_cast<uint32_t>(uint64_t{index} * (count - 1) / (sample_size - 1));
+  return sample_size < 2 ? 0
+                         : static_cast<uint32_t>(uint64_t{index} * (count - 1) / (sample_size - 1));
+}
+
+// Samples a node's sorted keys. The result points into buffer.
+inline Sample take_sample(std::span<const Key> keys, std::array<Key, kMaxSampleKeys>& buffer) {
+  const auto count = static_cast<uint32_t>(keys.size());
+  const uint32_t size = std::min(count, kMaxSampleKeys);
+  for (uint32_t i = 0; i < size; ++i) buffer[i] = keys[sample_position(i, size, count)];
+  return {{buffer.data(), size}, count};
 }
 
 // A stored model. The bytes may be unaligned and may be garbage, but kMaxModelBytes of them can be
@@ -52,13 +61,32 @@ struct Model {
 // Deterministic, and defined for any sample, an empty one too. Neither allocates nor throws.
 Model fit(Family family, const Sample& sample) noexcept;
 
+// The model's raw output at an offset from its base key. Garbage gives any float, NaN included.
+float evaluate(const ModelView& model, float offset) noexcept;
+
 // The predicted position of the first item at or above key: below count, or 0 if count is 0.
-uint32_t predict(const ModelView& model, Key key, uint32_t count) noexcept;
+inline uint32_t predict(const ModelView& model, Key key, uint32_t count) noexcept {
+  const float offset = key_offset(key, read_field<Key>(model.bytes));
+  const float output = model.family == Family::kLinear ? read_field<Linear>(model.bytes)(offset)
+                                                       : evaluate(model, offset);
+  constexpr float kLargest = 0x1p31F;
+  const float bounded = std::min(kLargest, std::max(0.0F, output + 0.5F));  // NaN becomes 0.
+  return std::min(static_cast<uint32_t>(bounded), std::max(count, 1U) - 1);
+}
 
 // Whether fit() could have made a model of this family and size.
 bool is_well_formed(const ModelView& model) noexcept;
 
-// The mean distance, in positions, from the predictions to the sample's keys.
-double mean_error(const ModelView& model, const Sample& sample) noexcept;
+// Means over a sample's keys.
+struct Errors {
+  double distance;   // from the prediction to the key's first position, in positions
+  double doublings;  // log2(1 + distance), which is what the correcting search pays for
+};
+
+Errors measure_errors(const ModelView& model, const Sample& sample) noexcept;
+
+inline double mean_error(const ModelView& model, const Sample& sample) noexcept {
+  return measure_errors(model, sample).distance;
+}
 
 }  // namespace alix

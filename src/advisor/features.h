@@ -1,0 +1,37 @@
+// What the meta-learner is told about a node.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "model/points.h"
+
+namespace alix {
+
+// The eight meta-features of the sample come first, with inst the node's count. After them:
+//
+//   distinct      the share of sampled keys that differ from the one before
+//   lag           how far a key's first position lies before its own
+//   line          the residual of the least-squares line
+//   cubic         the residual of the least-squares cubic
+//   chord_N       the residual of straight lines through every Nth sampled key
+//   arc_16        the same for parabolas
+//
+// Each residual is given as log2(1 + its mean), in positions, and with _log as the mean of
+// log2(1 + residual). The two differ where the error is concentrated in a few keys.
+inline constexpr auto kFeatureNames = std::to_array<std::string_view>(
+    {"cor",      "lr",          "snnr",     "dd",           "var",     "cc",
+     "kurt",     "inst",        "distinct", "lag",          "line",    "line_log",
+     "cubic",    "cubic_log",   "chord_2",  "chord_2_log",  "chord_4", "chord_4_log",
+     "chord_8",  "chord_8_log", "chord_16", "chord_16_log", "arc_16",  "arc_16_log",
+     "chord_32", "chord_32_log"});
+inline constexpr size_t kMetaFeatureCount = 8;
+inline constexpr size_t kFeatureCount = kFeatureNames.size();
+
+// Always finite. Those that span orders of magnitude are logarithms.
+using Features = std::array<float, kFeatureCount>;
+
+Features node_features(const Points& points) noexcept;
+
+}  // namespace alix

@@ -1,0 +1,41 @@
+// Two nearest neighbours among anchor keys, one on each side, weighted by inverse distance.
+//
+// Layout, 20 to 144 bytes: that of knots.h with no values. Anchors are evenly spaced, so anchor i
+// stands at position i * unit and only its key is stored.
+#include <algorithm>
+
+#include "model/knots.h"
+
+namespace alix {
+namespace {
+
+#ifndef ANCHORS
+#define ANCHORS 33
+#endif
+constexpr uint32_t kMaxAnchors = ANCHORS;
+using Anchors = Knots<kMaxAnchors, 0>;
+
+void fit_knn(const Points& points, Model& model) {
+  const uint32_t last = std::max(points.size - 1, 1U);
+  const uint32_t step = (last + kMaxAnchors - 2) / (kMaxAnchors - 1);
+  append_field(model, points.stride * static_cast<float>(step));
+  uint32_t index = 0;
+  for (; index < last; index += step) append_field(model, points.x[index]);
+  // The last anchor's position may lie past the node's end. Its key is extrapolated to match.
+  const uint32_t before = index - step;
+  const float stretch = static_cast<float>(step) / static_cast<float>(last - before);
+  append_field(model, points.x[before] + (points.x[last] - points.x[before]) * stretch);
+}
+
+// Weights of 1 / d1 and 1 / d2 give the upper anchor the share d1 / (d1 + d2): the fraction.
+float evaluate_knn(const ModelView& model, float offset) {
+  const Anchors anchors(model);
+  const Piece piece = anchors.locate(offset);
+  return (static_cast<float>(piece.index) + piece.fraction) * anchors.unit();
+}
+
+}  // namespace
+
+constinit const FamilyCode kKnnCode = Anchors::code(fit_knn, evaluate_knn);
+
+}  // namespace alix
