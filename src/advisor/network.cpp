@@ -37,12 +37,19 @@ constexpr Parameters kParameters{
 
 }  // namespace
 
+Inputs network_inputs(const Features& features, const Weights& weights) noexcept {
+  const Weights shares = normalized(weights);
+  Inputs inputs;
+  std::copy(features.begin(), features.end(), inputs.begin());
+  inputs[kFeatureCount] = static_cast<float>(shares.accuracy);
+  inputs[kFeatureCount + 1] = static_cast<float>(shares.size);
+  inputs[kFeatureCount + 2] = static_cast<float>(shares.speed);
+  return inputs;
+}
+
 PerFamily network_logits(const Features& features, const Weights& weights) noexcept {
   using Column = Eigen::Array<float, kInputCount, 1>;
-  const Weights shares = normalized(weights);
-  Column inputs;
-  inputs << Eigen::Array<float, kFeatureCount, 1>::Map(features.data()),
-      Eigen::Array3d(shares.accuracy, shares.size, shares.speed).cast<float>();
+  Column inputs(network_inputs(features, weights).data());
   inputs =
       (inputs - Column::Map(kParameters.means.data())) * Column::Map(kParameters.scales.data());
 
@@ -60,7 +67,8 @@ Family likeliest(const PerFamily& logits) noexcept {
 PerFamily softmax(const PerFamily& logits) noexcept {
   PerFamily shares = logits;
   auto column = Eigen::Array<float, kFamilyCount, 1>::Map(shares.data());
-  column = (column - column.maxCoeff()).exp();
+  // The floor keeps the shares clear of slow subnormal numbers.
+  column = (column - column.maxCoeff()).max(-20.0F).exp();
   column /= column.sum();
   return shares;
 }

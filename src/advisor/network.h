@@ -12,9 +12,11 @@ namespace alix {
 inline constexpr size_t kInputCount = kFeatureCount + 3;
 inline constexpr size_t kHiddenWidth = 64;
 
-// The features, then the weights as shares of 1.
 using Inputs = std::array<float, kInputCount>;
 using PerFamily = std::array<float, kFamilyCount>;
+
+// The features, then the weights as shares of 1.
+Inputs network_inputs(const Features& features, const Weights& weights) noexcept;
 
 // The outputs before softmax, from the compiled-in parameters.
 PerFamily network_logits(const Features& features, const Weights& weights) noexcept;
