@@ -41,7 +41,7 @@ inline constexpr Tid kNullTid = Tid{1} << (32 + kOffsetBits);
 inline constexpr Tid kTidEnd = 2 * kNullTid;
 
 // Ordered by key, then TID. The layout is that of a little-endian 128-bit integer, for sorting.
-struct alignas(16) Entry {
+struct Entry {
   Tid tid;
   Key key;
 
