@@ -1,0 +1,166 @@
+#include "node/leaf.h"
+
+#include <algorithm>
+
+namespace alix {
+namespace {
+
+// A model with a larger mean error picks only the segment, whose own key range then does better.
+constexpr uint16_t kPinpointError = 3;
+
+}  // namespace
+
+Entry Leaf::first_entry(uint32_t index) const {
+  const std::optional<Segment> found = segment(index);
+  return {found ? found->tid(0) : 0, segment_header(index).first_key};
+}
+
+// The last segment that starts at or below target, or the first.
+uint32_t Leaf::find_segment(Entry target, uint32_t predicted) const {
+  const uint32_t guess = predicted * segments() / std::max<uint32_t>(header_.items, 1);
+  return search_outward(segments() - 1, guess, [&](uint32_t index) {
+    const Key key = segment_header(index + 1).first_key;
+    return key != target.key ? key < target.key : first_entry(index + 1) <= target;
+  });
+}
+
+uint32_t Leaf::guess_run(uint32_t index, const Segment& segment, Key key,
+                         uint32_t predicted) const {
+  const uint32_t within = predicted - segment.header().start;
+  if (header_.fitted_error <= kPinpointError && within < segment.size()) {
+    return segment.run_of(within);
+  }
+  const Key first = segment.header().first_key;
+  const Key last = index + 1 < segments() ? segment_header(index + 1).first_key : header_.last_key;
+  if (key <= first) return 0;
+  if (key >= last) return segment.runs() - 1;
+  const auto half = [](Key distance) {
+    return static_cast<float>(static_cast<int64_t>(distance / 2));
+  };
+  return static_cast<uint32_t>(half(key - first) / (half(last - first) + 0.5F) *
+                               static_cast<float>(segment.runs()));
+}
+
+// Reads from one segment, ascending, and narrows `part` to what that segment answers for.
+std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& options,
+                                          Entry* out) const {
+  const Entry start = options.backward ? part.high : part.low;
+  const uint32_t predicted = predict(page_.model(), start.key, header_.items);
+  const uint32_t index = find_segment(options.backward ? start.previous() : start, predicted);
+  const std::optional<Segment> found = segment(index);
+  if (!found) return std::nullopt;
+  const Segment& segment = *found;
+  const uint32_t guess = guess_run(index, segment, start.key, predicted);
+  segment.prefetch(guess);
+
+  auto [first, last] = segment.positions(part, guess);
+  if (options.backward) {
+    if (last - first > options.limit) {
+      first = last - options.limit;
+      part.low = std::max(part.low, segment.entry(first));
+    } else if (first == 0 && index > 0) {
+      part.low = std::max(part.low, segment.entry(0));
+    }
+  } else if (last - first > options.limit) {
+    last = first + options.limit;
+    part.high = std::min(part.high, segment.entry(last));
+  } else if (index + 1 < segments() && segment_header(index + 1).first_key <= part.high.key) {
+    part.high = std::min(part.high, first_entry(index + 1));
+  }
+  return segment.decode(first, last, options.filter, out);
+}
+
+std::optional<uint32_t> Leaf::read(Range& rest, const ReadOptions& options,
+                                   Entry* out) const noexcept {
+  Range part{std::max(rest.low, header_.fences.low), std::min(rest.high, header_.fences.high)};
+  const bool has_tail = !tail().empty();
+  if (has_tail) tail().prefetch();
+  std::optional<uint32_t> count = segments() > 0 ? read_packed(part, options, out) : 0;
+  if (!count || part.empty()) return std::nullopt;
+
+  if (has_tail) {
+    std::array<Entry, kMaxTailEntries> recent;
+    const uint32_t found = tail().collect(part, options.filter, recent.data());
+    merge_into(out, *count, {recent.data(), found});
+    *count += found;
+  }
+  if (options.backward) {
+    std::reverse(out, out + *count);
+    rest.high = part.low;
+  } else {
+    rest.low = part.high;
+  }
+  return count;
+}
+
+std::optional<uint32_t> Leaf::read_all(Filter filter, AllEntries& out) const noexcept {
+  uint32_t count = 0;
+  for (uint32_t index = 0; index < segments(); ++index) {
+    const std::optional<Segment> found = segment(index);
+    if (!found || count + found->size() > kMaxLeafEntries) return std::nullopt;
+    count += found->decode(0, found->size(), filter, out.data() + count);
+  }
+  std::array<Entry, kMaxTailEntries> recent;
+  const uint32_t found = tail().collect(kEverything, filter, recent.data());
+  merge_into(out.data(), count, {recent.data(), found});
+  return count + found;
+}
+
+uint32_t Leaf::count_marked(Marks marks) const noexcept {
+  uint32_t count = 0;
+  for (uint32_t index = 0; index < segments(); ++index) {
+    if ((segment_header(index).marks & marks) == 0) continue;
+    const std::optional<Segment> found = segment(index);
+    for (uint32_t at = 0; found && at < found->size(); at += Segment::kMarkWord) {
+      count += std::popcount(found->marked_from(at, marks));
+    }
+  }
+  for (uint32_t slot = 0, slots = tail().size(); slot < slots; ++slot) {
+    count += (tail().marks(slot) & marks) != 0 ? 1 : 0;
+  }
+  return count;
+}
+
+void merge_into(Entry* entries, uint32_t count, std::span<const Entry> extra) noexcept {
+  for (size_t left = extra.size(); left > 0; --left) {
+    const Entry entry = extra[left - 1];
+    for (; count > 0 && entry < entries[count - 1]; --count) {
+      entries[count - 1 + left] = entries[count - 1];
+    }
+    entries[count + left - 1] = entry;
+  }
+}
+
+bool mark_entries(Page& page, std::span<const Entry> entries, Marks mark) noexcept {
+  const Leaf leaf(page);
+  const Tail tail(page);
+  for (uint32_t slot = 0, slots = tail.size(); slot < slots; ++slot) {
+    if (std::binary_search(entries.begin(), entries.end(), tail.entry(slot))) {
+      mark_in_tail(page, slot, mark);
+    }
+  }
+
+  std::array<Entry, kMaxSegmentEntries> stored;
+  for (uint32_t index = 0; index < leaf.segments() && !entries.empty(); ++index) {
+    if (index + 1 < leaf.segments() && leaf.segment_header(index + 1).first_key < entries[0].key) {
+      continue;
+    }
+    const std::optional<Segment> segment = leaf.segment(index);
+    if (!segment) return false;
+    const auto [first, last] = segment->positions({entries.front(), entries.back().next()}, 0);
+    const uint32_t count = segment->decode(first, last, kAllStored, stored.data());
+    auto& header =
+        *reinterpret_cast<SegmentHeader*>(page.bytes() + Leaf::segment_header_offset(index));
+    std::byte* bitmap =
+        page.bytes() + leaf.payloads_offset() + header.offset + header.bitmap_offset(mark);
+    for (uint32_t i = 0; i < count && !entries.empty(); ++i) {
+      while (!entries.empty() && entries.front() < stored[i]) entries = entries.subspan(1);
+      if (entries.empty() || entries.front() != stored[i]) continue;
+      bitmap[(first + i) / 8] |= std::byte{1} << ((first + i) % 8);
+      header.marks |= mark;
+    }
+  }
+  return true;
+}
+
+}  // namespace alix
