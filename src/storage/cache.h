@@ -1,0 +1,25 @@
+// A backend's private copies of inner nodes, for all its indexes together.
+//
+// A copy is only a hint, since the node that a descent ends at is checked under its lock. So the
+// cache is never invalidated: copies are refreshed when they mislead, and replaced when unused.
+#pragma once
+
+#include "storage/buffers.h"
+
+namespace alix {
+
+// The setting alix.cache_size.
+inline int cache_kilobytes = 8192;
+
+struct CachedNode {
+  Page page;
+  std::array<Buffer, kMaxChildren> buffers;  // Where each child was last seen.
+};
+
+// A returned copy lasts until the next call to either function.
+CachedNode* find_cached(Relation index, Block block);
+
+// Copies a locked, readable inner node. Returns null if the cache prefers what it has.
+CachedNode* offer_to_cache(Relation index, const Node& node);
+
+}  // namespace alix
