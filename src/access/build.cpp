@@ -1,0 +1,123 @@
+#include "access/build.h"
+
+#include "access/build_parallel.h"
+#include "access/options.h"
+#include "access/unique.h"
+#include "storage/bulk_load.h"
+
+extern "C" {
+#include "commands/progress.h"
+#include "nodes/execnodes.h"
+#include "utils/ruleutils.h"
+}
+
+namespace alix {
+namespace {
+
+enum Phase : int64 { kScanning = PROGRESS_CREATEIDX_SUBPHASE_INITIALIZE + 1, kSorting, kLoading };
+
+// Takes kDeadRowBit off a unique index's sorted entries, and checks that live rows differ.
+class UniqueStream final : public Stream {
+ public:
+  UniqueStream(const BuildTarget& target, Stream& input) : target_(target), input_(input) {}
+
+  std::span<const Entry> next() override {
+    const Type type = type_of(target_.index);
+    const std::span<const Entry> window = input_.next();
+    for (size_t i = 0; i < window.size(); ++i) {
+      const Entry entry{window[i].tid >> 1, window[i].key};
+      entries_[i] = entry;
+      if ((window[i].tid & kDeadRowBit) != 0 ||
+          (entry.is_null() && !target_.info->ii_NullsNotDistinct))
+        continue;
+      if (entry < taken_until_) report_duplicate(entry);
+      taken_until_ = equal_entries(type, entry).high;
+    }
+    return {entries_.data(), window.size()};
+  }
+
+ private:
+  [[noreturn]] void report_duplicate(Entry entry) const {
+    const char* value = describe_value(target_.index, entry);
+    const char* name = RelationGetRelationName(target_.index);
+    ereport(ERROR, (errcode(ERRCODE_UNIQUE_VIOLATION),
+                    errmsg("could not create unique index \"%s\"", name),
+                    value != nullptr ? errdetail("Key %s is duplicated.", value)
+                                     : errdetail("Duplicate keys exist."),
+                    errtableconstraint(target_.heap, name)));
+  }
+
+  const BuildTarget& target_;
+  Stream& input_;
+  Entry taken_until_ = kFirstEntry;
+  std::array<Entry, kWindowEntries> entries_;
+};
+
+void load(const BuildTarget& target, List* streams, uint64_t entries) {
+  pgstat_progress_update_param(PROGRESS_CREATEIDX_TUPLES_TOTAL, static_cast<int64>(entries));
+  pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, kLoading);
+  Stream* sorted = make<MergedStream>(streams);
+  if (target.info->ii_Unique) sorted = make<UniqueStream>(target, *sorted);
+  auto* loader = make<BulkLoader>(target.index, MAIN_FORKNUM, policy_of(target.index));
+  uint64_t loaded = 0;
+  for (std::span<const Entry> window; !(window = sorted->next()).empty();) {
+    loader->add(window);
+    loaded += window.size();
+    pgstat_progress_update_param(PROGRESS_CREATEIDX_TUPLES_DONE, static_cast<int64>(loaded));
+  }
+  if (loaded != entries)
+    elog(ERROR, "sorted " UINT64_FORMAT " of " UINT64_FORMAT " entries", loaded, entries);
+  loader->finish();
+}
+
+void require_supported(Relation index) {
+  type_of(index);
+  if (kServerAllowsUnique || !index->rd_index->indisunique) return;
+  ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                  errmsg("unique alix indexes need PostgreSQL 18 or later"),
+                  errdetail("On this version, a unique index that is not a btree makes every ON "
+                            "CONFLICT on its table fail."),
+                  errhint("Use a constraint instead: EXCLUDE USING alix (%s WITH =).",
+                          pg_get_indexdef_columns(RelationGetRelid(index), true))));
+}
+
+}  // namespace
+
+IndexBuildResult* build(Relation heap, Relation index, IndexInfo* info) {
+  require_supported(index);
+  forget_file_length(index);
+  auto* result = make<IndexBuildResult>();
+  MemoryContext context =
+      AllocSetContextCreate(CurrentMemoryContext, "alix build", ALLOCSET_DEFAULT_SIZES);
+  MemoryContext caller = MemoryContextSwitchTo(context);
+
+  const BuildTarget target{heap, index, info};
+  pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, kScanning);
+  BuildWorkers workers(target);
+  auto [totals, spool] = workers.scan();
+  pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, kSorting);
+  List* streams = spool->finish();
+  streams = list_concat(streams, workers.collect(totals));
+  load(target, streams, totals.entries);
+  spool->close();
+  workers.finish();
+
+  MemoryContextSwitchTo(caller);
+  MemoryContextDelete(context);
+  info->ii_BrokenHotChain |= totals.has_broken_hot_chain;
+  *result = {totals.heap_rows, static_cast<double>(totals.entries)};
+  return result;
+}
+
+void build_empty(Relation index) {
+  make<BulkLoader>(index, INIT_FORKNUM, policy_of(index))->finish();
+}
+
+char* build_phase_name(int64 phase) {
+  constexpr std::array kNames{"initializing", "scanning table", "sorting entries",
+                              "fitting models and loading leaves"};
+  const auto at = static_cast<uint64_t>(phase - PROGRESS_CREATEIDX_SUBPHASE_INITIALIZE);
+  return at < kNames.size() ? pstrdup(kNames[at]) : nullptr;
+}
+
+}  // namespace alix
