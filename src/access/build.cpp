@@ -7,7 +7,6 @@
 
 extern "C" {
 #include "commands/progress.h"
-#include "nodes/execnodes.h"
 #include "utils/ruleutils.h"
 }
 

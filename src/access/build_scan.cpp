@@ -4,7 +4,6 @@ extern "C" {
 #include "access/heapam.h"
 #include "access/parallel.h"
 #include "commands/progress.h"
-#include "nodes/execnodes.h"
 #include "storage/procarray.h"
 }
 
