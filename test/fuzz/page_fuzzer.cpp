@@ -29,7 +29,8 @@ Page make_page(uint32_t variant) {
   for (uint64_t row = 1; row < 40 + variant * 20; ++row) {
     const uint64_t step = row / (1 + variant % 4) * 10 + random() % (1 + variant % 5);
     const double price = static_cast<double>(step) / (random() % 40 == 0 ? 7 : 100);
-    const Tid tid = random() % (1 + variant % 7 * 20) == 0 ? random() % 1000000 * 2048 : row + row / 50 * 2048;
+    const Tid tid =
+        random() % (1 + variant % 7 * 20) == 0 ? random() % 1000000 * 2048 : row + row / 50 * 2048;
     entries.push_back({tid, policy.kind == KeyKind::kInteger ? step * 60 : key_from_float(price)});
   }
   std::sort(entries.begin(), entries.end());
@@ -59,14 +60,16 @@ void require(bool condition) {
 void exercise_leaf(Page& page, const NodePolicy& policy) {
   const Leaf leaf(page);
   for (const bool backward : {false, true}) {
-    for (Range rest : {page.header.fences, key_range(page.header.last_key / 2, page.header.last_key)}) {
+    for (Range rest :
+         {page.header.fences, key_range(page.header.last_key / 2, page.header.last_key)}) {
       // Damage may make the reads creep, but each one must advance.
       for (int reads = 0; reads < 40 && !rest.empty(); ++reads) {
         const Range before = rest;
         const ReadOptions options{backward, backward ? kUnmarked : kUnburied, 100};
         const std::optional<uint32_t> count = leaf.read(rest, options, scratch.data());
         if (!count) break;
-        require(*count <= options.limit + kMaxTailEntries && (before.low < rest.low || rest.high < before.high));
+        require(*count <= options.limit + kMaxTailEntries &&
+                (before.low < rest.low || rest.high < before.high));
       }
     }
   }
@@ -74,8 +77,10 @@ void exercise_leaf(Page& page, const NodePolicy& policy) {
   const auto halves = std::make_unique<Halves>();
   const auto is_safe = [](const Page& written) { return Leaf(written).is_readable(); };
   if (repack_leaf(page, policy, halves->left) == Rewrite::kDone) require(is_safe(halves->left));
-  if (merge_leaves(page, page, policy, halves->left) == Rewrite::kDone) require(is_safe(halves->left));
-  if (split_leaf(page, policy, scratch, *halves)) require(is_safe(halves->left) && is_safe(halves->right));
+  if (merge_leaves(page, page, policy, halves->left) == Rewrite::kDone)
+    require(is_safe(halves->left));
+  if (split_leaf(page, policy, scratch, *halves))
+    require(is_safe(halves->left) && is_safe(halves->right));
 
   if (!leaf.tail().full()) append_to_tail(page, {1, page.header.fences.low.key});
   const uint32_t count = leaf.read_all(kUnburied, scratch).value_or(0);
@@ -85,7 +90,8 @@ void exercise_leaf(Page& page, const NodePolicy& policy) {
 
 void exercise_inner(const Page& page, const NodePolicy& policy) {
   const Inner node(page);
-  for (uint32_t slot = 0; slot < node.size(); slot += 7) require(node.find(node.low(slot)) < node.size());
+  for (uint32_t slot = 0; slot < node.size(); slot += 7)
+    require(node.find(node.low(slot)) < node.size());
   Children children;
   children.append(node);
   Page rewritten;
@@ -106,13 +112,16 @@ void fuzz(std::span<const uint8_t> input) {
   for (size_t at = 1; at + 4 <= input.size(); at += 4) {
     // Two of the four operations aim at the headers, at either end of the page.
     const uint32_t near = input[at];
-    const std::array<uint32_t, 4> offsets{near, kPageBytes - 1 - near, (near * 32 + input[at + 1] % 32), near + 256};
+    const std::array<uint32_t, 4> offsets{near, kPageBytes - 1 - near,
+                                          (near * 32 + input[at + 1] % 32), near + 256};
     page->bytes()[offsets[input[at + 2] % 4]] = std::byte{input[at + 3]};
   }
 
   if (find_damage(*page, scratch) == nullptr) summarize(*page);
-  if (page->header.level == 0 && Leaf(*page).is_readable()) exercise_leaf(*page, policy_for(variant));
-  if (page->header.level > 0 && Inner(*page).is_readable()) exercise_inner(*page, policy_for(variant));
+  if (page->header.level == 0 && Leaf(*page).is_readable())
+    exercise_leaf(*page, policy_for(variant));
+  if (page->header.level > 0 && Inner(*page).is_readable())
+    exercise_inner(*page, policy_for(variant));
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ double bits_per_entry(const std::string& name, Heap heap) {
 
 TEST(Key, FloatsKeepTheirOrderAndBitsWithEveryNaNLast) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const std::vector<double> ascending{-kInfinity, -1e308, -1, -5e-324, -0.0, 0.0, 5e-324, 1, kInfinity};
+  const std::vector<double> ascending{-kInfinity, -1e308, -1, -5e-324,  -0.0,
+                                      0.0,        5e-324, 1,  kInfinity};
   for (size_t i = 1; i < ascending.size(); ++i) {
     EXPECT_LT(key_from_float(ascending[i - 1]), key_from_float(ascending[i]));
   }
@@ -63,7 +64,8 @@ TEST(Bits, EveryWidthRoundTrips) {
     for (uint64_t& value : values) value = random() & low_bits(bits);
     std::vector<std::byte> array(packed_bytes(values.size(), width) + kPackingSlack);
     pack(array.data(), values.size(), width, [&](uint32_t i) { return values[i]; });
-    for (uint32_t i = 0; i < values.size(); ++i) ASSERT_EQ(unpack(array.data(), i, width), values[i]);
+    for (uint32_t i = 0; i < values.size(); ++i)
+      ASSERT_EQ(unpack(array.data(), i, width), values[i]);
   }
 }
 
@@ -71,7 +73,12 @@ TEST(Search, AnyGuessFindsTheAnswer) {
   for (uint32_t count = 0; count < 40; ++count) {
     for (uint32_t answer = 0; answer <= count; ++answer) {
       for (uint32_t guess = 0; guess < count + 3; ++guess) {
-        ASSERT_EQ(search_outward(count, guess, [&](uint32_t at) { EXPECT_LT(at, count); return at < answer; }), answer);
+        ASSERT_EQ(search_outward(count, guess,
+                                 [&](uint32_t at) {
+                                   EXPECT_LT(at, count);
+                                   return at < answer;
+                                 }),
+                  answer);
       }
     }
   }
@@ -86,7 +93,8 @@ void expect_round_trip(std::span<const Entry> entries, KeyKind kind, std::mt1993
   for (int probe = 0; probe < 20; ++probe) {
     const auto near = [&] {
       const Entry entry = entries[random() % entries.size()];
-      const Entry bounds[] = {entry, entry.next(), {0, entry.key}, {kNullTid, entry.key}, {0, entry.key + 1}};
+      const Entry bounds[] = {
+          entry, entry.next(), {0, entry.key}, {kNullTid, entry.key}, {0, entry.key + 1}};
       return bounds[random() % std::size(bounds)];
     };
     const auto [low, high] = std::minmax({near(), near()});
@@ -107,7 +115,8 @@ TEST(Segment, RoundTripsAndFindsRangesOnEveryKindOfColumn) {
       const std::vector<Entry> entries = make_entries(kind, heap, 5000);
       for (const uint32_t length : {1, 2, 3, 17, 255, 256, 257, 512}) {
         for (const size_t start : {size_t{0}, entries.size() - length, random() % 4000}) {
-          ASSERT_NO_FATAL_FAILURE(expect_round_trip(std::span(entries).subspan(start, length), kind.kind, random));
+          ASSERT_NO_FATAL_FAILURE(
+              expect_round_trip(std::span(entries).subspan(start, length), kind.kind, random));
         }
       }
     }

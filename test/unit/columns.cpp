@@ -29,19 +29,31 @@ const std::vector<Column>& columns() {
       {"random", kInteger, [](uint64_t, Random& r) -> Key { return r(); }},
       {"equal", kInteger, [](uint64_t, Random&) { return kMaxKey; }},
       {"few", kInteger, [](uint64_t, Random& r) -> Key { return r() % 7 * 1000003; }},
-      {"minutes", kInteger, [](uint64_t row, Random& r) { return (row / 14 * 2 + r() % 2) * 60000000; }},
-      {"powers", kInteger, [](uint64_t, Random& r) { const Key base = Key{1} << r() % 64; return base + r() % 50; }},
-      {"sentinels", kInteger, [](uint64_t row, Random& r) { return r() % 100 == 0 ? r() % 2 * kMaxKey : kSignBit + row; }},
+      {"minutes", kInteger,
+       [](uint64_t row, Random& r) { return (row / 14 * 2 + r() % 2) * 60000000; }},
+      {"powers", kInteger,
+       [](uint64_t, Random& r) {
+         const Key base = Key{1} << r() % 64;
+         return base + r() % 50;
+       }},
+      {"sentinels", kInteger,
+       [](uint64_t row, Random& r) { return r() % 100 == 0 ? r() % 2 * kMaxKey : kSignBit + row; }},
       {"prices", KeyKind::kFloat8, [](uint64_t, Random& r) { return key_from_float(cents(r)); }},
       {"mostly_prices", KeyKind::kFloat8,
-       [](uint64_t, Random& r) { const double price = cents(r); return key_from_float(r() % 50 == 0 ? price / 7 : price); }},
-      {"short_prices", KeyKind::kFloat4, [](uint64_t, Random& r) { return key_from_float(static_cast<float>(cents(r))); }},
+       [](uint64_t, Random& r) {
+         const double price = cents(r);
+         return key_from_float(r() % 50 == 0 ? price / 7 : price);
+       }},
+      {"short_prices", KeyKind::kFloat4,
+       [](uint64_t, Random& r) { return key_from_float(static_cast<float>(cents(r))); }},
       {"special", KeyKind::kFloat8, special_float},
   };
   return all;
 }
 
-const Column& column(const std::string& name) { return *std::ranges::find(columns(), name, &Column::name); }
+const Column& column(const std::string& name) {
+  return *std::ranges::find(columns(), name, &Column::name);
+}
 
 std::vector<Entry> make_entries(const Column& column, Heap heap, uint32_t count, uint64_t seed) {
   Random random(seed);

@@ -22,7 +22,8 @@ Leaves::Leaves(const NodePolicy& policy, std::span<const Entry> entries) : polic
 }
 
 size_t Leaves::find(Entry entry) const {
-  return bisect(0, pages_.size(), [&](uint32_t i) { return pages_[i].header.fences.high <= entry; });
+  return bisect(0, pages_.size(),
+                [&](uint32_t i) { return pages_[i].header.fences.high <= entry; });
 }
 
 void Leaves::insert(Entry entry) {

@@ -21,7 +21,8 @@ NodePolicy policy_for(KeyKind kind, Family family = Family::kLinear) {
 void expect_same(const Leaves& leaves, const std::set<Entry>& model, std::mt19937_64& random) {
   for (const Page& page : leaves.pages()) {
     ASSERT_STREQ(find_damage(page, scratch), nullptr);
-    const std::span free_space(page.bytes() + page.header.frame.lower, page.bytes() + page.header.frame.upper);
+    const std::span free_space(page.bytes() + page.header.frame.lower,
+                               page.bytes() + page.header.frame.upper);
     ASSERT_EQ(std::ranges::count(free_space, std::byte{0}), std::ssize(free_space));
   }
   const std::vector<Entry> all(model.begin(), model.end());
@@ -29,7 +30,8 @@ void expect_same(const Leaves& leaves, const std::set<Entry>& model, std::mt1993
   for (int probe = 0; probe < 60 && !all.empty(); ++probe) {
     const size_t first = random() % all.size();
     const size_t last = std::min(first + (probe % 3 == 0 ? 0 : random() % 700), all.size() - 1);
-    const Range range = probe % 4 < 2 ? key_range(all[first].key, all[last].key) : Range{all[first], all[last]};
+    const Range range =
+        probe % 4 < 2 ? key_range(all[first].key, all[last].key) : Range{all[first], all[last]};
     const ReadOptions options{probe % 2 == 1, kUnburied, 1 + static_cast<uint32_t>(random() % 300)};
     std::vector<Entry> expected(model.lower_bound(range.low), model.lower_bound(range.high));
     if (options.backward) std::reverse(expected.begin(), expected.end());
@@ -86,7 +88,7 @@ TEST(Leaf, SplitsWhenTheTailWidensEverySegment) {
   Leaves leaves(policy_for(KeyKind::kInteger), entries);
   ASSERT_EQ(leaves.pages().size(), 1U);
   std::set<Entry> model(entries.begin(), entries.end());
-  for (int i = 0; i < 400; ++i) {
+  for (int i = 0; i < 2000; ++i) {
     const Entry entry{random() % kNullTid, random() % entries.back().key};
     leaves.insert(entry);
     model.insert(entry);
@@ -103,7 +105,8 @@ TEST(Leaf, HintsHideEntriesOnlyFromReadsThatAskForIt) {
   leaves.mark(entries[50], kTombstone);
   EXPECT_EQ(leaves.read(kEverything, {.filter = kUnburied}).size(), 99U);
   EXPECT_EQ(leaves.read(kEverything, {.filter = kUnmarked}).size(), 97U);
-  EXPECT_EQ(leaves.read(kEverything, {.filter = kOnlyHinted}), (std::vector{entries[3], entries[95]}));
+  EXPECT_EQ(leaves.read(kEverything, {.filter = kOnlyHinted}),
+            (std::vector{entries[3], entries[95]}));
 }
 
 TEST(Leaf, GrowingAtEitherEndLeavesPagesNearlyAsFullAsABuild) {
@@ -113,7 +116,8 @@ TEST(Leaf, GrowingAtEitherEndLeavesPagesNearlyAsFullAsABuild) {
     for (const double allowed : {1.25, 1.5}) {
       Leaves leaves(policy_for(KeyKind::kInteger), {});
       for (const Entry& entry : entries) leaves.insert(entry);
-      EXPECT_LE(static_cast<double>(leaves.pages().size()), allowed * static_cast<double>(built)) << name;
+      EXPECT_LE(static_cast<double>(leaves.pages().size()), allowed * static_cast<double>(built))
+          << name;
       std::reverse(entries.begin(), entries.end());
     }
   }
@@ -127,7 +131,8 @@ TEST(Inner, FindsEveryChildWithEveryFamily) {
         children.push_back({entry, static_cast<Block>(children.size())});
       }
       Page page;
-      write_inner(page, {1, children, kEndEntry}, policy_for(kind.kind, static_cast<Family>(family)));
+      write_inner(page, {1, children, kEndEntry},
+                  policy_for(kind.kind, static_cast<Family>(family)));
       ASSERT_STREQ(find_damage(page, scratch), nullptr);
       const Inner node(page);
       for (const Child& child : children) {
