@@ -18,6 +18,14 @@ PGXS := $(shell $(PG_CONFIG) --pgxs 2>/dev/null)
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
+# The user's file names reach the scripts through the environment, unexpanded.
+override KEYS := $(value KEYS)
+override TYPE := $(value TYPE)
+export KEYS TYPE
+
+# For targets that compile on the user's behalf: every core, unless -j says otherwise.
+jobs = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 # Variants of the core (sanitizers, fuzzing) set these two.
 BUILD = build
 OPTIMIZE = -O3 -g1 -DNDEBUG
@@ -79,11 +87,15 @@ clean: clean-build
 clean-build:
 	rm -rf build
 
+packages:
+	@scripts/install-packages
+
 need-pgxs:
 	@test -f '$(includedir_server)/postgres.h' || { echo "No PostgreSQL server headers for" \
 	  "PG_CONFIG=$$PG_CONFIG. Run 'make packages', or set PG_CONFIG." >&2; exit 1; }
 
-.PHONY: all install install-libraries uninstall uninstall-libraries clean clean-build need-pgxs
+.PHONY: all install install-libraries uninstall uninstall-libraries clean clean-build
+.PHONY: packages need-pgxs
 
 include $(wildcard scripts/*.mk test/*.mk bench/*.mk bench/*/*.mk)
 -include $(shell find $(BUILD)/obj $(server_dir) -name '*.d' 2>/dev/null)

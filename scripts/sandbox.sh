@@ -42,8 +42,8 @@ stage_postgres() {
   done
   # conda's builds cannot: it writes their prefix into zero-padded strings, and so must we.
   if [[ -d $bindir/../conda-meta ]]; then
-    root=$root prefix=${bindir%/bin} perl -0777 -pi -e '$room = length $ENV{root};
-      s{(\Q$ENV{prefix}\E/(?:bin|lib|share)[\w/]*\0)\0{$room}}{$ENV{root}$1}g' \
+    stage=$root prefix=${bindir%/bin} perl -0777 -pi -e '$room = length $ENV{stage};
+      s{(\Q$ENV{prefix}\E/(?:bin|lib|share)[\w/]*\0)\0{$room}}{$ENV{stage}$1}g' \
       "$root$bindir"/{postgres,initdb,pg_config} || return
   fi
   MAKEFLAGS=${MAKEFLAGS//--jobserver-auth=*([^ ])/} \
@@ -52,20 +52,21 @@ stage_postgres() {
   echo "$root$bindir"
 }
 
-# start_server DIRECTORY: starts the cluster there, reachable only by a socket in that directory.
+# start_server DIRECTORY: starts the cluster DIRECTORY/data, with its log and its only socket in
+# DIRECTORY.
 start_server() {
-  as_owner pg_ctl start --silent -D "$1" --log="$1.log" \
+  as_owner pg_ctl start --silent -D "$1/data" --log="$1/log" \
     -o "-c listen_addresses= -c unix_socket_directories='$1'" </dev/null ||
-    { cat "$1.log" >&2; return 1; }
+    { cat "$1/log" >&2; return 1; }
 }
 
 # create_server: starts a new cluster, with the lines of standard input as further settings, and
 # points PostgreSQL's clients at it.
 create_server() {
-  export PGHOST=$sandbox/data PGUSER=postgres PGDATABASE=postgres
-  as_owner initdb -D "$PGHOST" --username=postgres --auth=trust --no-locale --encoding=UTF8 \
+  export PGHOST=$sandbox/server PGUSER=postgres PGDATABASE=postgres
+  as_owner initdb -D "$PGHOST/data" --username=postgres --auth=trust --no-locale --encoding=UTF8 \
     --no-sync </dev/null >/dev/null
-  cat >>"$PGHOST/postgresql.conf"
+  cat >>"$PGHOST/data/postgresql.conf"
   start_server "$PGHOST"
 }
 

@@ -14,8 +14,13 @@ $(BUILD)/unit/%: $(BUILD)/obj/test/unit/%.o $(unit_support:%.cpp=$(BUILD)/obj/%.
 	@mkdir -p $(@D)
 	$(link) $(filter %.o,$^) $(core_libs) -lgmock -lgtest_main -lgtest -o $@
 
+test:
+	@scripts/install-packages test
+	@$(MAKE) $(jobs) all $(unit_programs)
+	@$(MAKE) -j1 --keep-going unit regress isolation recovery
+
 unit:
-	@$(MAKE) $(unit_programs)
+	@$(MAKE) $(jobs) $(unit_programs)
 	@set -e; for program in $(unit_programs); do echo $$program; $$program --gtest_brief=1; done
 
 regress: all
@@ -33,5 +38,40 @@ recovery: all
 psql: all
 	@scripts/with-server psql -X --quiet -c 'CREATE EXTENSION alix' -f -
 
+# The long checks, which CI leaves out.
+
+soak:
+	@ALIX_STRESS_SECONDS=1200 ALIX_STRESS_CRASHES=100 $(MAKE) $(jobs) recovery TESTS=stress
+
+CASSERT_PREFIX = $(CURDIR)/build/cassert
+test-cassert:
+	@test -x '$(CASSERT_PREFIX)/bin/postgres' || scripts/build-cassert '$(CASSERT_PREFIX)'
+	@$(MAKE) test PG_CONFIG='$(CASSERT_PREFIX)/bin/pg_config'
+
+# $(call sanitized,NAME,SANITIZERS): arguments for a make that builds such a variant in build/NAME.
+sanitized = $(jobs) BUILD=build/$1 LDFLAGS=-fsanitize=$2 \
+  OPTIMIZE='-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=$2 -fno-sanitize-recover=all'
+memory_and_ub = address,undefined
+with_fuzzer = $(memory_and_ub),fuzzer-no-link
+
+sanitize:
+	@scripts/install-packages test
+	@$(MAKE) $(call sanitized,sanitize,$(memory_and_ub)) unit
+
+SECONDS = 600
+fuzzers = $(addprefix build/fuzz/bin/,$(call chosen,test/fuzz/%.cpp,$(wildcard test/fuzz/*.cpp)))
+
+build/fuzz/bin/%: $(BUILD)/obj/test/fuzz/%.o $(core)
+	@mkdir -p $(@D)
+	$(link) -fsanitize=fuzzer $< $(core_libs) -o $@
+
+# Each fuzzer runs for SECONDS, and keeps its corpus and any failing input beside its program.
+fuzz:
+	@scripts/install-packages fuzz
+	@$(MAKE) $(call sanitized,fuzz,$(with_fuzzer)) CXX=clang++ $(fuzzers)
+	@set -e; for fuzzer in $(fuzzers); do mkdir -p $$fuzzer.corpus; \
+	  $$fuzzer -max_total_time=$(SECONDS) -max_len=16384 -timeout=10 -verbosity=0 \
+	    -print_final_stats=1 -artifact_prefix=$$fuzzer. $$fuzzer.corpus; done
+
 .SECONDARY:
-.PHONY: unit regress isolation recovery psql
+.PHONY: test unit regress isolation recovery psql soak test-cassert sanitize fuzz
