@@ -2,16 +2,23 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "advisor/meta_features.h"
+#include "model/broken_line.h"
+#include "model/rough_log.h"
 
 namespace alix {
 namespace {
 
 // All of Points' slots. Those past its size repeat the last point, and are masked out of sums.
 using Column = Eigen::Array<float, kMaxSampleKeys, 1>;
+
+template <int kSize>
+Eigen::Array<float, kSize, 1> logs_of(Eigen::Array<float, kSize, 1> values) {
+  for (int i = 0; i < kSize; ++i) values.data()[i] = rough_log2(values.data()[i]);
+  return values;
+}
 
 class FeatureWriter {
  public:
@@ -23,17 +30,14 @@ class FeatureWriter {
   const Column& mask() const { return mask_; }
 
   void add(double value) { features_[count_++] = static_cast<float>(value); }
-  void add_log(double value) { add(std::log2(static_cast<float>(value))); }
+  void add_log(double value) { add(rough_log2(static_cast<float>(value))); }
 
   void add_residuals(const Column& residuals) {
     const Column distances = residuals.abs() * mask_;
     add_log(1 + distances.sum() * share_);
-    // Read as an integer, a float is a close piecewise-linear logarithm of itself.
-    int32_t sum = 0;
-    for (const float distance : distances) {
-      sum += (std::bit_cast<int32_t>(1 + distance) - std::bit_cast<int32_t>(1.0F)) >> 8;
-    }
-    add(static_cast<float>(sum) * 0x1p-15F * share_);
+    // One logarithm serves the product of four.
+    const auto quarters = Eigen::Array<float, kMaxSampleKeys / 4, 4>::Map(distances.data()) + 1;
+    add(logs_of(quarters.rowwise().prod().eval()).sum() * share_);
   }
 
  private:
@@ -55,44 +59,41 @@ void add_meta_features(const Points& points, Column scaled, FeatureWriter& out) 
   out.add_log(points.last_position + 1);
 }
 
-// Projects the positions on orthogonal polynomials, which a three-term recurrence gives.
-void add_polynomials(const Points& points, const Column& scaled, FeatureWriter& out) {
+// Projects the positions on ever more terms, made orthogonal by the Gram-Schmidt process.
+void add_curves(const Points& points, const Column& scaled, FeatureWriter& out) {
+  std::array<Column, 6> terms;
   Column residuals = Column::MapAligned(points.y.data());
-  Column previous = Column::Zero();
-  Column current = out.mask();
-  float previous_norm = 1;
-  for (int degree = 0;; ++degree) {
-    const float norm = current.square().sum() + 1e-9F;
-    residuals -= current * ((current * residuals).sum() / norm);
-    if (degree % 2 == 1) out.add_residuals(residuals);
-    if (degree == 3) return;
-    const float centre = (scaled * current.square()).sum() / norm;
-    previous = (scaled - centre) * current - previous * (norm / previous_norm);
-    previous.swap(current);
-    previous_norm = norm;
-  }
+  size_t count = 0;
+  const auto project = [&](const auto& values) {
+    Column& term = terms[count] = values * out.mask();
+    for (size_t i = 0; i < count; ++i) term -= terms[i] * (terms[i] * term).sum();
+    term *= 1 / std::sqrt(term.square().sum() + 1e-7F);
+    residuals -= term * (term * residuals).sum();
+    ++count;
+  };
+  const Column centred = 2 * scaled - 1;
+  project(Column::Ones());
+  project(centred);
+  out.add_residuals(residuals);
+  project(centred.square());
+  project(centred.cube());
+  out.add_residuals(residuals);
+  project(scaled.sqrt());
+  project(logs_of(Column(scaled + 0x1p-12F)));
+  out.add_residuals(residuals);
 }
 
-// Cuts the points into pieces of step each, and joins the ends of each piece by a line.
+// Joins every step-th point by straight lines.
 struct Chords {
-  Chords(const Points& points, uint32_t step) {
-    // A store may run into the next piece, which then overwrites it.
-    for (uint32_t first = 0; first < points.size; first += step) {
-      const uint32_t last = std::min(first + step, kMaxSampleKeys - 1);
+  [[gnu::always_inline]] Chords(const Points& points, uint32_t size, uint32_t step) {
+    for (uint32_t first = 0; first < size; first += step) {
+      const uint32_t end = std::min(first + step, size);
+      const uint32_t last = std::min(end, size - 1);
       const float scale = 1 / std::max(points.x[last] - points.x[first], 1.0F);
       const float rise = points.y[last] - points.y[first];
-      for (uint32_t at = first; at < std::min(first + step, points.size); at += 4) {
-        const uint32_t i = at;
-        if (i + 4 > kMaxSampleKeys) {
-          for (uint32_t j = i; j < kMaxSampleKeys; ++j) {
-            fractions[j] = (points.x[j] - points.x[first]) * scale;
-            residuals[j] = points.y[j] - points.y[first] - fractions[j] * rise;
-          }
-          break;
-        }
-        const Eigen::Array4f t = (Eigen::Array4f::Map(&points.x[i]) - points.x[first]) * scale;
-        fractions.segment<4>(i) = t;
-        residuals.segment<4>(i) = Eigen::Array4f::Map(&points.y[i]) - points.y[first] - t * rise;
+      for (size_t i = first; i < end; ++i) {
+        fractions.data()[i] = (points.x[i] - points.x[first]) * scale;
+        residuals.data()[i] = points.y[i] - points.y[first] - fractions.data()[i] * rise;
       }
     }
   }
@@ -101,20 +102,29 @@ struct Chords {
   Column residuals = Column::Zero();
 };
 
-void add_pieces(const Points& points, FeatureWriter& out) {
-  for (const uint32_t pieces : {64, 32, 16, 8, 4}) {
-    const uint32_t step = std::max((points.size + pieces - 2) / pieces, 1U);
-    Chords chords(points, step);
-    out.add_residuals(chords.residuals);
-    if (pieces != 8) continue;
-    const Column arches = chords.fractions * (1 - chords.fractions) * out.mask();
-    for (uint32_t first = 0; first < points.size; first += step) {
-      const uint32_t length = std::min(step, points.size - first);
-      const auto arch = arches.segment(first, length);
-      auto residuals = chords.residuals.segment(first, length);
-      residuals -= arch * ((arch * residuals).sum() / (arch.square().sum() + 1e-4F));
-    }
-    out.add_residuals(chords.residuals);
+[[gnu::always_inline]] inline void add_even_pieces(const Points& points, uint32_t size,
+                                                   FeatureWriter& out) {
+  const auto step_for = [&](uint32_t pieces) { return std::max((size + pieces - 2) / pieces, 1U); };
+  out.add_residuals(Chords(points, size, 2).residuals);
+  out.add_residuals(Chords(points, size, step_for(32)).residuals);
+  const uint32_t step = step_for(8);
+  Chords chords(points, size, step);
+  out.add_residuals(chords.residuals);
+  const Column arches = chords.fractions * (1 - chords.fractions);
+  for (uint32_t first = 0; first < size; first += step) {
+    const uint32_t length = std::min(step, size - first);
+    const auto arch = arches.segment(first, length);
+    auto residuals = chords.residuals.segment(first, length);
+    residuals -= arch * ((arch * residuals).sum() / (arch.square().sum() + 1e-4F));
+  }
+  out.add_residuals(chords.residuals);
+}
+
+void add_placed_pieces(const Points& points, FeatureWriter& out) {
+  BrokenLine line(points);
+  for (const uint32_t pieces : {3, 4, 6, 8}) {
+    line.refine(pieces);
+    out.add_residuals(Column::MapAligned(line.distances().data()));
   }
 }
 
@@ -129,8 +139,14 @@ Features node_features(const Points& points) noexcept {
   out.add(static_cast<float>(points.distinct) / size);
   const float mean_first = (Column::MapAligned(points.y.data()) * out.mask()).sum() / size;
   out.add_log(1 + std::max(points.last_position / 2 - mean_first, 0.0F));
-  add_polynomials(points, scaled, out);
-  add_pieces(points, out);
+  add_curves(points, scaled, out);
+  // With a constant size the loops of the usual, full sample become vector code.
+  if (points.size == kMaxSampleKeys) {
+    add_even_pieces(points, kMaxSampleKeys, out);
+  } else {
+    add_even_pieces(points, points.size, out);
+  }
+  add_placed_pieces(points, out);
   return out.features();
 }
 

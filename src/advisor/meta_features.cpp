@@ -25,21 +25,19 @@ class Random {
 struct Effort {
   int sizes;
   int draws;
+  int grid_points;
   int bins_per_step;
 };
-constexpr Effort kFullEffort{30, 5, 16};
-constexpr Effort kQuickEffort{3, 1, 1};
+constexpr Effort kFullEffort{30, 5, 65, 16};
+constexpr Effort kQuickEffort{3, 1, 25, 1};
 
-// Densities are compared on 65 points from -0.25 to 1.25.
-constexpr int kGridPoints = 65;
-constexpr double kGridMargin = 0.25;
-constexpr double kGridStep = (1 + 2 * kGridMargin) / (kGridPoints - 1);
-using Density = Eigen::Array<float, kGridPoints, 1>;
-
-// A Gaussian kernel estimate over binned keys, so that its cost does not grow with their number.
-template <int kBinsPerStep>
+// A Gaussian kernel estimate on a grid from -0.25 to 1.25. Keys are binned first, so that its cost
+// does not grow with their number.
+template <int kGridPoints, int kBinsPerStep>
 class DensityEstimate {
  public:
+  using Density = Eigen::Array<float, kGridPoints, 1>;
+
   template <typename Real>
   void add(std::span<Real> keys) {
     constexpr auto kScale = static_cast<Real>(kBinsPerStep / kGridStep);
@@ -47,14 +45,14 @@ class DensityEstimate {
     for (const Real x : keys) ++counts_[static_cast<int>(x * kScale + kShift)];
   }
 
-  // The square roots of the grid points' shares. The keys added must not be none.
-  Density roots() const {
+  // The square roots of the grid points' shares. The bandwidth is given in standard deviations.
+  Density roots(float deviations) const {
     const Bins counts = counts_.template cast<float>();
     const Bins places = Bins::LinSpaced(0, kBins - 1);
     const float n = counts.sum();
     const float mean = (counts * places).sum() / n;
     const float variance = (counts * (places - mean).square()).sum() / std::max(n - 1, 1.0F);
-    const float bandwidth = std::max(0.5F * std::pow(n, -0.2F) * std::sqrt(variance), 0.1F);
+    const float bandwidth = std::max(deviations * std::sqrt(variance), 0.1F);
 
     // The kernel's floor keeps every share positive and clear of slow subnormal numbers.
     Eigen::Array<float, 2 * kBins - 1, 1> kernel;
@@ -69,8 +67,10 @@ class DensityEstimate {
   }
 
  private:
+  static constexpr double kGridMargin = 0.25;
+  static constexpr double kGridStep = (1 + 2 * kGridMargin) / (kGridPoints - 1);
   static constexpr int kBins = (kGridPoints - 1) * kBinsPerStep + 1;
-  // The bins outside the margins, which are the only ones to hold keys.
+  // The bins between the margins, which are the only ones to hold keys.
   static constexpr int kFirst = static_cast<int>(kGridMargin / kGridStep * kBinsPerStep + 0.5);
   static constexpr int kUsed = kBins - 2 * kFirst + 1;
   using Bins = Eigen::Array<float, kBins, 1>;
@@ -81,11 +81,12 @@ class DensityEstimate {
 // Each draw shuffles the keys and takes ever longer prefixes as its subsets.
 template <Effort kEffort, typename Real>
 double complexity_curve(std::span<Real> x, Random& random) {
-  using Estimate = DensityEstimate<kEffort.bins_per_step>;
+  using Estimate = DensityEstimate<kEffort.grid_points, kEffort.bins_per_step>;
   const auto size_at = [&](int step) { return 1 + step * (x.size() - 1) / (kEffort.sizes - 1); };
+  const float bandwidth = 0.5F * std::pow(static_cast<float>(x.size()), -0.2F);
   Estimate whole;
   whole.add(x);
-  const Density whole_roots = whole.roots();
+  const auto whole_roots = whole.roots(bandwidth);
 
   // The last size is the whole set, at distance 0.
   using Distances = Eigen::Array<double, kEffort.sizes, kEffort.draws>;
@@ -98,7 +99,8 @@ double complexity_curve(std::span<Real> x, Random& random) {
       for (size_t i = taken; i < size; ++i) std::swap(x[i], x[i + random.below(x.size() - i)]);
       subset.add(x.subspan(taken, size - taken));
       taken = size;
-      distances(step, draw) = size == 1 ? 1 : (subset.roots() - whole_roots).square().sum() / 2;
+      distances(step, draw) =
+          size == 1 ? 1 : (subset.roots(bandwidth) - whole_roots).square().sum() / 2;
     }
   }
 
@@ -153,7 +155,7 @@ MetaFeatures describe(std::span<Real> scaled) {
   features.cor = std::min<Real>(xy / std::sqrt(xx * dy.square().sum()), 1);
   features.dd = static_cast<double>((x.tail(size - 1) - x.head(size - 1) > 1 / n).count());
   features.var = xx / (n - 1);
-  features.kurt = (dx.square() + Real{1e-18F}).square().mean() / (features.var * features.var) - 3;
+  features.kurt = dx.square().square().mean() / (features.var * features.var) - 3;
   features.cc = complexity_curve<kEffort>(scaled, random);
   return features;
 }

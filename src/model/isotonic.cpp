@@ -7,7 +7,6 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -45,7 +44,7 @@ class KnotList {
     costs_.setConstant(kKeep);
     for (uint32_t knot = 0; knot < points_.size; knot = next_[knot]) price(knot);
     for (; count_ > kMaxKnots; --count_) {
-      const uint32_t knot = std::bit_cast<uint32_t>(costs_.minCoeff()) & kIndexMask;
+      const uint32_t knot = tagged_index(costs_.minCoeff());
       costs_[knot] = kKeep;
       link(previous_[knot], next_[knot]);
       price(previous_[knot]);
@@ -55,7 +54,6 @@ class KnotList {
 
  private:
   static constexpr float kKeep = std::numeric_limits<float>::max();
-  static constexpr uint32_t kIndexMask = std::bit_ceil(kMaxSampleKeys) - 1;
 
   void link(uint32_t low, uint32_t high) {
     next_[low] = static_cast<uint8_t>(high);
@@ -63,17 +61,13 @@ class KnotList {
   }
 
   // A knot's cost is its distance from its neighbours' chord, times the points that would move.
-  // The lowest bits carry its index, so that one vector minimum finds both.
   void price(uint32_t knot) {
     const uint32_t low = previous_[knot];
     const uint32_t high = next_[knot];
     if (knot == 0 || high == points_.size) return;
-    const auto& x = points_.x;
-    const auto& y = points_.y;
-    const float chord = (y[high] - y[low]) * (x[knot] - x[low]) / (x[high] - x[low]);
-    const float moved = static_cast<float>(high - low);
-    const float cost = (std::abs(y[knot] - y[low] - chord) + 0x1p-6F) * moved;
-    costs_[knot] = std::bit_cast<float>((std::bit_cast<uint32_t>(cost) & ~kIndexMask) | knot);
+    const auto moved = static_cast<float>(high - low);
+    const float cost = (points_.distance_to_chord(knot, low, high) + 0x1p-6F) * moved;
+    costs_[knot] = tag_with_index(cost, knot);
   }
 
   const Points& points_;

@@ -9,10 +9,7 @@
 namespace alix {
 namespace {
 
-#ifndef ANCHORS
-#define ANCHORS 33
-#endif
-constexpr uint32_t kMaxAnchors = ANCHORS;
+constexpr uint32_t kMaxAnchors = 33;
 using Anchors = Knots<kMaxAnchors, 0>;
 
 void fit_knn(const Points& points, Model& model) {

@@ -17,6 +17,18 @@ const FamilyCode& code_of(Family family) {
   return *kCodes[is_known(family) ? static_cast<size_t>(family) : 0];
 }
 
+// A model can pass through every sampled key and still miss the keys between them. By how much is
+// estimated from the point's distance to its neighbours' chord. For keys at random, the mean miss
+// within a gap is 0.55 of that.
+float unseen_error(const Points& points, uint32_t i) {
+  if (i == 0 || i + 1 == points.size) return 0;
+  const float unseen = 1 - 1 / points.stride;
+  // Where a long run of equal keys begins is known only to within a stride.
+  const bool in_run = points.x[i - 1] == points.x[i] || points.x[i] == points.x[i + 1];
+  if (in_run) return points.y[i] > 0 ? unseen * points.stride / 4 : 0;
+  return unseen * 0.55F * points.distance_to_chord(i, i - 1, i + 1);
+}
+
 }  // namespace
 
 Model fit(Family family, const Points& points) noexcept {
@@ -47,7 +59,8 @@ Errors measure_errors(const ModelView& model, const Sample& sample, const Points
     double product = 1;
     for (uint32_t i = first; i < std::min(first + kGroup, points.size); ++i) {
       const double predicted = predict(model, sample.keys[i], sample.count);
-      const double distance = std::abs(predicted - points.y[i]);
+      const double distance =
+          std::max<double>(std::abs(predicted - points.y[i]), unseen_error(points, i));
       sums.distance += distance;
       product *= 1 + distance;
     }

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "model/families.h"
+#include "model/rough_log.h"
 
 namespace alix {
 namespace {
@@ -24,7 +25,7 @@ struct Multivariate {
   Terms terms_at(float offset) const {
     const float u = std::min(1.0F, std::max(0.0F, (offset - low) * scale));
     const float v = 2 * u - 1;
-    return {1, v, v * v, v * v * v, std::sqrt(u), std::log(u + 0x1p-12F)};
+    return {1, v, v * v, v * v * v, std::sqrt(u), rough_log2(u + 0x1p-12F)};
   }
 };
 constexpr uint32_t kSize = sizeof(Key) + sizeof(Multivariate);

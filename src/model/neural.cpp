@@ -5,21 +5,17 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
+#include "model/broken_line.h"
 #include "model/families.h"
 
 namespace alix {
 namespace {
 
-#ifndef NEURONS
-#define NEURONS 4
-#endif
-#ifndef EPOCHS
-#define EPOCHS 16
-#endif
-constexpr int kNeurons = NEURONS;
-constexpr int kEpochs = EPOCHS;
+constexpr int kNeurons = 4;
+constexpr int kEpochs = 16;
 constexpr uint32_t kSize = sizeof(Key) + (3 * kNeurons + 1) * sizeof(float);
 
 using Layer = Eigen::Array<float, kNeurons, 1>;
@@ -38,20 +34,58 @@ Layer activate(float offset, const Layer& starts, const Layer& slopes) {
   return ((offset - starts) * slopes).max(0.0F).min(1.0F);
 }
 
-// Each neuron starts on an equal share of the points. Its width comes from the middle half of
-// them, so that a gap or an outlier at either end does not stretch it.
-Parameters initial_parameters(const Points& points) {
-  const auto x_at = [&](int quarter) {
-    return points.x[(quarter * (points.size - 1) + 2 * kNeurons) / (4 * kNeurons)];
+struct Ramp {
+  float start;
+  float end;
+  float height;
+};
+
+struct Merger {
+  Ramp ramp;
+  float cost;  // about the error that it adds, summed over positions
+};
+
+// The best single ramp in place of two: one across both, or either alone. The keys of a ramp that
+// is dropped land on the flat beside it, which costs less at the ends of the node.
+Merger merge(const Ramp& low, const Ramp& high, bool first, bool last) {
+  const float height = low.height + high.height;
+  const float slope = height / std::max(high.end - low.start, 1.0F);
+  const auto miss = [&](const Ramp& ramp) {
+    return std::abs(ramp.height - slope * (ramp.end - ramp.start)) * ramp.height;
   };
-  Parameters net;
-  for (int i = 0; i < kNeurons; ++i) {
-    const float margin = (x_at(4 * i + 3) - x_at(4 * i + 1)) / 2;
-    net(i, kStart) = std::max(x_at(4 * i), x_at(4 * i + 1) - 2 * margin);
-    net(i, kEnd) = std::min(x_at(4 * i + 4), x_at(4 * i + 3) + 2 * margin);
+  return std::ranges::min(
+      {Merger{{low.start, high.end, height}, miss(low) + miss(high)},
+       Merger{{high.start, high.end, height}, low.height * (first ? low.height : height)},
+       Merger{{low.start, low.end, height}, high.height * (last ? high.height : height)}},
+      {}, &Merger::cost);
+}
+
+// Training is short, so the start matters. It is a broken line with two pieces to spare, merged
+// down to a ramp a neuron: gaps and outliers then use up none.
+Parameters initial_parameters(const Points& points) {
+  std::array<Ramp, kNeurons + 2> ramps{};
+  BrokenLine line(points);
+  line.refine(ramps.size());
+  for (size_t i = 0; i < ramps.size(); ++i) {
+    const uint32_t low = line.knots()[i];
+    const uint32_t high = line.knots()[i + 1];
+    ramps[i] = {points.x[low], points.x[high], points.y[high] - points.y[low]};
   }
-  net.col(kHeight) = points.last_position / kNeurons;
-  net.col(kBias) = 0;
+  for (size_t count = ramps.size(); count > kNeurons; --count) {
+    Merger best{{}, std::numeric_limits<float>::infinity()};
+    size_t place = 0;
+    for (size_t i = 0; i + 1 < count; ++i) {
+      const Merger merger = merge(ramps[i], ramps[i + 1], i == 0, i + 2 == count);
+      if (merger.cost < best.cost) {
+        best = merger;
+        place = i;
+      }
+    }
+    std::shift_left(ramps.begin() + place, ramps.end(), 1);
+    ramps[place] = best.ramp;
+  }
+  Parameters net;
+  for (int i = 0; i < kNeurons; ++i) net.row(i) << ramps[i].start, ramps[i].end, ramps[i].height, 0;
   return net;
 }
 
@@ -85,8 +119,8 @@ float backpropagate(const Points& points, const Parameters& net, Parameters& gra
 Parameters train(const Points& points) {
   Parameters net = initial_parameters(points);
   Parameters steps;
-  steps.col(kStart) = steps.col(kEnd) = (net.col(kEnd) - net.col(kStart)) * 0.05F;
-  steps.col(kHeight) = net.col(kHeight) * 0.02F;
+  steps.col(kStart) = steps.col(kEnd) = (net.col(kEnd) - net.col(kStart)) * 0.03F;
+  steps.col(kHeight) = net.col(kHeight) * 0.015F;
   steps.col(kBias) = steps.col(kHeight) / kNeurons;
 
   Parameters best = net;

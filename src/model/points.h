@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "model/model.h"
@@ -10,6 +12,11 @@ namespace alix {
 
 struct Points {
   explicit Points(const Sample& sample) noexcept;
+
+  // In positions, from point i to the line through two others, whose offsets must differ.
+  float distance_to_chord(uint32_t i, uint32_t low, uint32_t high) const {
+    return std::abs(y[i] - y[low] - (y[high] - y[low]) * (x[i] - x[low]) / (x[high] - x[low]));
+  }
 
   // The middle distinct key, so that outliers at either end cost the other keys no precision.
   Key base = 0;
@@ -24,5 +31,15 @@ struct Points {
   alignas(16) std::array<float, kMaxSampleKeys> x;
   alignas(16) std::array<float, kMaxSampleKeys> y;
 };
+
+// Puts a point's index in a positive float's lowest bits, so that one vector minimum or maximum
+// finds both the value and its place.
+inline constexpr uint32_t kIndexMask = std::bit_ceil(kMaxSampleKeys) - 1;
+
+inline float tag_with_index(float value, uint32_t index) {
+  return std::bit_cast<float>((std::bit_cast<uint32_t>(value) & ~kIndexMask) | index);
+}
+
+inline uint32_t tagged_index(float value) { return std::bit_cast<uint32_t>(value) & kIndexMask; }
 
 }  // namespace alix

@@ -10,10 +10,7 @@
 namespace alix {
 namespace {
 
-#ifndef PIECES
-#define PIECES 8
-#endif
-constexpr uint32_t kMaxPieces = PIECES;
+constexpr uint32_t kMaxPieces = 8;
 
 struct Value {
   uint16_t height;
