@@ -12,7 +12,7 @@
 #include "../advisor/key_sets.h"
 #include "advisor/network.h"
 #include "advisor/report.h"
-#include "model/search.h"
+#include "codec/search.h"
 
 namespace alix {
 namespace {
