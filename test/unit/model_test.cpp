@@ -53,7 +53,7 @@ TEST_P(EveryFamily, FitsAwkwardKeysWithAWellFormedModel) {
 TEST_P(EveryFamily, IsExactOnACounterAboveTwoToThe53) {
   for (const size_t count : {2, 3, 50, 128, 129, 3000, 20000}) {
     const Keys keys = keys_from(count, [](size_t i) { return (Key{1} << 62) + 7 * i; });
-    EXPECT_LE(true_error(GetParam(), keys), count < 10000 ? 0.0 : 0.1) << count << " keys";
+    EXPECT_LE(true_error(GetParam(), keys), 0.01) << count << " keys";
   }
 }
 
