@@ -57,3 +57,37 @@ BEGIN
   END LOOP;
 END
 $$;
+
+-- Anyone may call these. Those that read a table or an index check the caller's right to its keys.
+
+CREATE FUNCTION alix_info(
+    index regclass,
+    OUT entries int8, OUT height int4, OUT leaf_pages int8, OUT free_pages int8,
+    OUT bytes_per_entry float8, OUT model_bytes int8, OUT mean_error float8, OUT max_error int4,
+    OUT format_version int4)
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION alix_info IS 'size, shape and model errors of an alix index';
+
+CREATE FUNCTION alix_models(index regclass)
+  RETURNS TABLE (block int8, level int4, model text, entries int4, model_bytes int4,
+                 mean_error float8, max_error int4, min_key text, max_key text)
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION alix_models IS 'model, error and key range of each node of an alix index';
+
+CREATE FUNCTION alix_check(index regclass, heapallindexed bool DEFAULT false) RETURNS void
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
+COMMENT ON FUNCTION alix_check IS 'raises an error if an alix index is damaged or lacks a row';
+
+CREATE FUNCTION alix_features(
+    keys float8[],
+    OUT cor float8, OUT lr float8, OUT snnr float8, OUT dd int4, OUT var float8, OUT cc float8,
+    OUT kurt float8, OUT inst int4)
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION alix_features IS 'the eight meta-features of a set of keys';
+
+CREATE FUNCTION alix_rank(keys float8[], accuracy_weight float8 DEFAULT 1,
+                          size_weight float8 DEFAULT 1, speed_weight float8 DEFAULT 1)
+  RETURNS TABLE (model text, accuracy float8, size int4, "time" float8, score float8, rank int4,
+                 on_skyline bool, probability float8, advised bool)
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT IMMUTABLE PARALLEL SAFE ROWS 6;
+COMMENT ON FUNCTION alix_rank IS 'the six model families, fitted to a set of keys and ranked';
