@@ -4,10 +4,9 @@ PG_CONFIG ?= pg_config
 export PG_CONFIG
 
 # PGXS supplies the paths and the install rules. It would also impose the compiler and flags that
-# built the server, but one build of the core serves every server, so those are taken first.
-cxx := $(CXX)
-user_flags := $(CPPFLAGS) $(CXXFLAGS)
-link := $(cxx) $(LDFLAGS) -Wl,--as-needed
+# built the server, but one build of the core serves every server, so the caller's are put back.
+toolchain = CXX CPPFLAGS CXXFLAGS LDFLAGS
+$(foreach name,$(toolchain),$(eval callers_$(name) := $$($(name))))
 override with_llvm = no
 NO_INSTALLCHECK = 1
 
@@ -15,6 +14,7 @@ all:
 PGXS := $(shell $(PG_CONFIG) --pgxs 2>/dev/null)
 # Optional, because `make test` and `make demo` install PostgreSQL where it is missing.
 -include $(PGXS)
+$(foreach name,$(toolchain),$(eval override $(name) := $$(callers_$(name))))
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
@@ -33,7 +33,8 @@ OPTIMIZE = -O3 -g1 -DNDEBUG
 # Without contraction, floating-point results are the same with and without vector dispatch.
 cxx_flags = -std=c++20 $(OPTIMIZE) -fPIC -fno-plt -fno-strict-aliasing -ffp-contract=off \
   -fno-math-errno -fvisibility-inlines-hidden -Wall -Wextra -Isrc \
-  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3)) $(user_flags)
+  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3)) $(CPPFLAGS) $(CXXFLAGS)
+link = $(CXX) $(LDFLAGS) -Wl,--as-needed
 hwy_libs = -lhwy_contrib -lhwy
 
 # The core knows nothing of PostgreSQL. Programs link it as $(core_libs) and depend on $(core).
@@ -44,7 +45,7 @@ core_libs = $(core) $(hwy_libs) -pthread
 
 $(BUILD)/obj/%.o: %.cpp
 	@mkdir -p $(@D)
-	$(cxx) $(cxx_flags) -fvisibility=hidden -MMD -MP -c $< -o $@
+	$(CXX) $(cxx_flags) -fvisibility=hidden -MMD -MP -c $< -o $@
 
 $(core): $(core_objects)
 	@mkdir -p $(@D)
@@ -60,7 +61,7 @@ server_flags = -fwrapv -Wno-register -isystem '$(includedir_server)' -idirafter 
 # PostgreSQL 15 does not mark its entry points for export, so the linker hides our C++ symbols.
 $(server_dir)/%.o: %.cpp | need-pgxs
 	@mkdir -p $(@D)
-	$(cxx) $(cxx_flags) $(server_flags) -fno-semantic-interposition -MMD -MP -c $< -o $@
+	$(CXX) $(cxx_flags) $(server_flags) -fno-semantic-interposition -MMD -MP -c $< -o $@
 
 # Loading libhwy takes milliseconds, so the sort is a library of its own that only builds load.
 sort_objects := $(filter %/codec/sort.o %/access/sort_module.o,$(core_objects) $(server_objects))

@@ -23,9 +23,15 @@ unit:
 	@$(MAKE) $(jobs) $(unit_programs)
 	@set -e; for program in $(unit_programs); do echo $$program; $$program --gtest_brief=1; done
 
+run_regress = scripts/run-regress $(top_builddir)/src/test/regress/pg_regress . regress \
+  $(call chosen,sql/%.sql,$(filter-out $(DATA),$(wildcard sql/*.sql)))
+
 regress: all
-	@scripts/with-server scripts/run-regress $(top_builddir)/src/test/regress/pg_regress . $@ \
-	  $(call chosen,sql/%.sql,$(filter-out $(DATA),$(wildcard sql/*.sql)))
+	@scripts/with-server $(run_regress)
+
+# As for any extension: against the running server that the environment names, after `make install`.
+installcheck: need-pgxs
+	@PATH='$(bindir)':$$PATH $(run_regress)
 
 isolation: all
 	@scripts/with-server scripts/run-regress \
@@ -74,4 +80,4 @@ fuzz:
 	    -print_final_stats=1 -artifact_prefix=$$fuzzer. $$fuzzer.corpus; done
 
 .SECONDARY:
-.PHONY: test unit regress isolation recovery psql soak test-cassert sanitize fuzz
+.PHONY: test unit regress installcheck isolation recovery psql soak test-cassert sanitize fuzz
