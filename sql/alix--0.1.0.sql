@@ -91,3 +91,80 @@ CREATE FUNCTION alix_rank(keys float8[], accuracy_weight float8 DEFAULT 1,
                  on_skyline bool, probability float8, advised bool)
   AS 'MODULE_PATHNAME' LANGUAGE C STRICT IMMUTABLE PARALLEL SAFE ROWS 6;
 COMMENT ON FUNCTION alix_rank IS 'the six model families, fitted to a set of keys and ranked';
+
+CREATE FUNCTION alix_plot(index regclass) RETURNS text
+  AS 'MODULE_PATHNAME' LANGUAGE C STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION alix_plot IS 'SVG picture of the keys, models, errors and size of an alix index';
+
+CREATE FUNCTION alix_estimate("table" regclass, "column" name,
+                              OUT alix_bytes int8, OUT btree_bytes int8)
+  AS 'MODULE_PATHNAME', 'alix_estimate_column' LANGUAGE C STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION alix_estimate(regclass, name)
+  IS 'predicted sizes of an alix index and a btree on a column';
+
+CREATE FUNCTION alix_estimate(index regclass, OUT alix_bytes int8, OUT btree_bytes int8)
+  AS 'MODULE_PATHNAME', 'alix_estimate_btree' LANGUAGE C STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION alix_estimate(regclass)
+  IS 'predicted size of an alix index in place of a btree, and the size of that btree';
+
+-- The settings make the statements mean the same in any connection.
+CREATE FUNCTION alix_candidates()
+  RETURNS TABLE (index_name regclass, table_name regclass, btree_bytes int8, alix_bytes int8,
+                 saving_bytes int8, statement text)
+  LANGUAGE plpgsql
+  SET search_path = pg_catalog, pg_temp
+  SET DateStyle = ISO SET IntervalStyle = postgres SET extra_float_digits = 3
+AS $$
+DECLARE
+  -- The extension can move to another schema.
+  estimate text := (SELECT format('SELECT * FROM %s.alix_estimate($1)', extnamespace::regnamespace)
+                    FROM pg_extension WHERE extname = 'alix');
+  sizes record;
+  candidate regclass;
+  indexes regclass[];
+  alix_sizes int8[];
+  btree_sizes int8[];
+BEGIN
+  FOR candidate IN
+    SELECT i.indexrelid
+    FROM pg_index i
+    JOIN pg_class c ON c.oid = i.indexrelid
+    JOIN pg_opclass class ON class.oid = i.indclass[0]
+    WHERE c.relam = (SELECT oid FROM pg_am WHERE amname = 'btree')
+      AND c.relkind = 'i' AND c.oid >= 16384 AND i.indnatts = 1 AND i.indisvalid
+      AND class.opcdefault
+      AND class.opcintype IN (SELECT opcintype FROM pg_opclass JOIN pg_am a ON a.oid = opcmethod
+                              WHERE a.amname = 'alix')
+      AND (NOT i.indisunique OR current_setting('server_version_num')::int >= 180000)
+      AND NOT i.indisreplident
+      AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = i.indexrelid)
+      AND NOT pg_is_other_temp_schema(c.relnamespace)
+      AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery())
+  LOOP
+    BEGIN
+      EXECUTE estimate INTO sizes USING candidate;
+      indexes := indexes || candidate;
+      alix_sizes := alix_sizes || sizes.alix_bytes;
+      btree_sizes := btree_sizes || sizes.btree_bytes;
+    EXCEPTION WHEN insufficient_privilege OR undefined_table OR object_not_in_prerequisite_state THEN
+      -- The caller may not see its keys, or it is being dropped.
+    END;
+  END LOOP;
+
+  RETURN QUERY
+  SELECT e.index, i.indrelid::regclass, e.btree, e.alix, e.btree - e.alix, concat(
+    'CREATE ', CASE WHEN i.indisunique THEN 'UNIQUE ' END, 'INDEX CONCURRENTLY ON ',
+    i.indrelid::regclass, ' USING alix (', pg_get_indexdef(e.index, 1, false),
+    (ARRAY['', ' DESC NULLS LAST', ' NULLS FIRST', ' DESC'])[i.indoption[0] + 1], ')',
+    CASE WHEN i.indnullsnotdistinct THEN ' NULLS NOT DISTINCT' END,
+    (SELECT format(' WITH (fillfactor = %L)', option_value) FROM pg_options_to_table(c.reloptions)
+     WHERE option_name = 'fillfactor'),
+    (SELECT format(' TABLESPACE %I', spcname) FROM pg_tablespace WHERE oid = c.reltablespace),
+    ' WHERE ' || pg_get_expr(i.indpred, i.indrelid), ';')
+  FROM unnest(indexes, alix_sizes, btree_sizes) e (index, alix, btree)
+  JOIN pg_index i ON i.indexrelid = e.index
+  JOIN pg_class c ON c.oid = e.index
+  ORDER BY e.btree - e.alix DESC, e.index::text;
+END
+$$;
+COMMENT ON FUNCTION alix_candidates IS 'btree indexes that alix could replace, largest saving first';

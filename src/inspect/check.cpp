@@ -82,7 +82,7 @@ class TreeCheck {
 };
 
 Datum check(FunctionCallInfo fcinfo) {
-  const IndexedTable opened = open_alix_index(PG_GETARG_OID(0));
+  const IndexedTable opened = open_index(PG_GETARG_OID(0));
   // The transaction's own snapshot may be older than the index, and then sees rows that the build
   // rightly left out (pg_index.indcheckxmin). One taken after the index was opened never does.
   Snapshot snapshot = PG_GETARG_BOOL(1) ? RegisterSnapshot(GetLatestSnapshot()) : nullptr;

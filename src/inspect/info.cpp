@@ -33,7 +33,7 @@ const char* key_text(Relation index, Key key) {
 namespace {
 
 Datum info(FunctionCallInfo fcinfo) {
-  const IndexedTable opened = open_alix_index(PG_GETARG_OID(0));
+  const IndexedTable opened = open_index(PG_GETARG_OID(0));
   Totals totals;
   Walk(opened.index).for_each_copy([&](const NodeCopy& node) { totals.add(node); });
   const int64_t pages = RelationGetNumberOfBlocks(opened.index);
@@ -50,7 +50,7 @@ Datum info(FunctionCallInfo fcinfo) {
 }
 
 Datum models(FunctionCallInfo fcinfo) {
-  const IndexedTable opened = open_alix_index(PG_GETARG_OID(0));
+  const IndexedTable opened = open_index(PG_GETARG_OID(0));
   const RowSet rows(fcinfo);
   const Walk walk(opened.index);
   MemoryContext per_row =

@@ -1,8 +1,8 @@
 #include "inspect/relations.h"
 
 extern "C" {
+#include "access/relation.h"
 #include "access/sysattr.h"
-#include "access/table.h"
 #include "access/xlog.h"
 #include "catalog/index.h"
 #include "commands/defrem.h"
@@ -36,16 +36,22 @@ std::span<const AttrNumber> columns_read_by(Relation index) {
   return {columns, count};
 }
 
-[[noreturn]] void report_wrong_kind(Oid relation) {
-  const char* name = get_rel_name(relation);
-  if (name == nullptr) report_missing_relation(relation);
-  ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("\"%s\" is not an alix index", name)));
+[[noreturn]] void report_missing_relation(Oid relation) {
+  ereport(ERROR, (errcode(ERRCODE_UNDEFINED_TABLE),
+                  errmsg("relation with OID %u does not exist", relation)));
 }
 
-void require_inspectable(Relation index) {
+[[noreturn]] void report_wrong_kind(Oid relation, const char* method) {
+  const char* name = get_rel_name(relation);
+  if (name == nullptr) report_missing_relation(relation);
+  ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                  errmsg("\"%s\" is not an index of access method %s", name, method)));
+}
+
+void require_inspectable(Relation index, const char* method) {
   const char* name = RelationGetRelationName(index);
-  if (index->rd_rel->relam != get_index_am_oid("alix", false)) {
-    report_wrong_kind(RelationGetRelid(index));
+  if (index->rd_rel->relam != get_index_am_oid(method, false)) {
+    report_wrong_kind(RelationGetRelid(index), method);
   }
   if (index->rd_rel->relkind == RELKIND_PARTITIONED_INDEX) {
     ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
@@ -64,17 +70,23 @@ void require_inspectable(Relation index) {
 }  // namespace
 
 void IndexedTable::close() const {
-  index_close(index, AccessShareLock);
-  table_close(heap, AccessShareLock);
+  relation_close(index, AccessShareLock);
+  relation_close(heap, AccessShareLock);
 }
 
-IndexedTable open_alix_index(Oid index) {
+Relation open_relation(Oid oid) {
+  Relation relation = try_relation_open(oid, AccessShareLock);
+  if (relation == nullptr) report_missing_relation(oid);
+  return relation;
+}
+
+IndexedTable open_index(Oid index, const char* method) {
   // The table is locked first, as by every other command.
   const Oid heap = IndexGetRelation(index, true);
-  if (!OidIsValid(heap)) report_wrong_kind(index);
-  const IndexedTable opened{table_open(heap, AccessShareLock), index_open(index, AccessShareLock)};
-  if (opened.index->rd_index->indrelid != heap) report_missing_relation(index);
-  require_inspectable(opened.index);
+  if (!OidIsValid(heap)) report_wrong_kind(index, method);
+  const IndexedTable opened{open_relation(heap), open_relation(index)};
+  if (IndexGetRelation(index, true) != heap) report_missing_relation(index);
+  require_inspectable(opened.index, method);
   require_select(opened.heap, columns_read_by(opened.index));
   return opened;
 }
@@ -105,11 +117,6 @@ void require_pages_here(Relation relation) {
     ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                     errmsg("cannot read unlogged relation \"%s\" during recovery", name)));
   }
-}
-
-void report_missing_relation(Oid relation) {
-  ereport(ERROR, (errcode(ERRCODE_UNDEFINED_TABLE),
-                  errmsg("relation with OID %u does not exist", relation)));
 }
 
 }  // namespace alix

@@ -14,15 +14,17 @@ struct IndexedTable {
   void close() const;
 };
 
-// Raises an error unless this is a valid alix index whose pages and keys the caller may read.
-IndexedTable open_alix_index(Oid index);
+// Raises undefined_table if it has been dropped.
+Relation open_relation(Oid oid);
+
+// Raises an error unless this is a valid index of that access method, whose pages and keys the
+// caller may read.
+IndexedTable open_index(Oid index, const char* method = "alix");
 
 // Raises insufficient_privilege unless the caller sees every row of these columns.
 void require_select(Relation table, std::span<const AttrNumber> columns);
 
 // Raises an error for another connection's temporary relation, and an unlogged one on a standby.
 void require_pages_here(Relation relation);
-
-[[noreturn]] void report_missing_relation(Oid relation);
 
 }  // namespace alix
