@@ -86,7 +86,9 @@ for (
     is(sql($west, $rows), sql($east, $rows), "$name: $table has the same rows");
     index_ok($west, "${table}_k", 'and a sound index');
   }
-  index_ok($west, 'keyed_id', 'and a sound replica identity') if has_unique($west);
+  next unless has_unique($west);
+  is(error_of($west, q(SELECT alix_check('keyed_id', true), compare_scans('keyed_id', '@ > -9999'))),
+    '', 'and a sound replica identity');
 }
 
 log_ok($_) for $east, $west;
