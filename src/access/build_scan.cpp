@@ -90,7 +90,7 @@ class TableScan {
         ReadBufferExtended(target_.heap, MAIN_FORKNUM, block, RBM_NORMAL, strategy_);
     LockBuffer(buffer, BUFFER_LOCK_SHARE);
     char* page = buffer_bytes(buffer);
-    for (uint32_t line = 0; line < BLCKSZ; line += 64) __builtin_prefetch(page + line);
+    for (uint32_t line = 0; line < BLCKSZ; line += 64) prefetch(page, line);
     const OffsetNumber last = PageGetMaxOffsetNumber(page);
     const AttrNumber column = target_.info->ii_IndexAttrNumbers[0];
     TupleDesc layout = RelationGetDescr(target_.heap);

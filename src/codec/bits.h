@@ -13,6 +13,12 @@ static_assert(std::endian::native == std::endian::little, "alix needs a little-e
 // Packed arrays are read and written in whole words, so this many bytes must follow each one.
 inline constexpr uint32_t kPackingSlack = 8;
 
+// Starts loading a cache line. GCC drops calls to a function that only prefetches unless it has
+// inlined them first, so any such function is marked always_inline.
+[[gnu::always_inline]] inline void prefetch(const void* base, ptrdiff_t offset = 0) {
+  __builtin_prefetch(static_cast<const char*>(base) + offset);
+}
+
 template <typename T>
 inline T load(const std::byte* from) {
   T value;

@@ -107,11 +107,13 @@ class ColumnReader {
     }
   }
 
-  // Starts loading the residuals around a position, if that needs no other load.
-  void prefetch(uint32_t position) const {
-    const std::byte* at = residuals_ + (has_runs() ? 0 : position * shape_.width / 8);
-    __builtin_prefetch(at - 28);
-    __builtin_prefetch(at + 36);
+  // Starts loading what a read near this run needs.
+  [[gnu::always_inline]] void prefetch_near(uint32_t run) const {
+    const ptrdiff_t at = run * shape_.width / 8;
+    prefetch(residuals_, at - 5 * shape_.width / 4);
+    prefetch(residuals_, at);
+    prefetch(residuals_, at + 5 * shape_.width / 4);
+    if (has_runs()) prefetch(bytes_, run);
   }
 
  private:

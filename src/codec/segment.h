@@ -97,9 +97,11 @@ class Segment {
 
   Entry entry(uint32_t position) const { return {tid(position), key(position)}; }
 
-  void prefetch(uint32_t position) const {
-    keys_.prefetch(position);
-    tids_.prefetch(position);
+  // Starts loading what a read near this run of keys needs.
+  [[gnu::always_inline]] void prefetch_near(uint32_t run) const {
+    keys_.prefetch_near(run);
+    tids_.prefetch_near(tids_.runs() == runs() ? run : run * tids_.runs() / runs());
+    if (header_.marks != 0) prefetch(payload_, run / 8);
   }
 
   uint32_t runs() const { return keys_.runs(); }

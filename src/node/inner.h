@@ -44,10 +44,13 @@ class Inner {
   }
 
   // The slot of the child whose fences hold target, if the node's own do.
-  uint32_t find(Entry target) const {
-    const uint32_t separators = size() - 1;
-    return search_outward(separators, predict(page_.model(), target.key, separators),
-                          [&](uint32_t i) { return low(i + 1) <= target; });
+  uint32_t find(Entry target) const { return find(target, guess(target.key)); }
+
+  // The same in two steps, for a caller that has something to prefetch between them.
+  uint32_t guess(Key key) const { return predict(page_.model(), key, size() - 1); }
+  uint32_t find(Entry target, uint32_t guess) const {
+    for (const int offset : {-64, 64, 128}) prefetch(item(guess), offset);
+    return search_outward(size() - 1, guess, [&](uint32_t i) { return low(i + 1) <= target; });
   }
 
  private:

@@ -51,7 +51,7 @@ std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& option
   if (!found) return std::nullopt;
   const Segment& segment = *found;
   const uint32_t guess = guess_run(index, segment, start.key, predicted);
-  segment.prefetch(guess);
+  segment.prefetch_near(guess);
 
   auto [first, last] = segment.positions(part, guess);
   if (options.backward) {
@@ -74,7 +74,7 @@ std::optional<uint32_t> Leaf::read(Range& rest, const ReadOptions& options,
                                    Entry* out) const noexcept {
   Range part{std::max(rest.low, header_.fences.low), std::min(rest.high, header_.fences.high)};
   const bool has_tail = !tail().empty();
-  if (has_tail) tail().prefetch();
+  if (has_tail) tail().prefetch_prints();
   std::optional<uint32_t> count = segments() > 0 ? read_packed(part, options, out) : 0;
   if (!count || part.empty()) return std::nullopt;
 

@@ -88,12 +88,9 @@ class Leaf {
 };
 
 // Starts loading the parts of a leaf that any lookup reads first.
-inline void prefetch_leaf(const Page* page) {
-  const auto* bytes = reinterpret_cast<const char*>(page);
-  for (uint32_t line = 0; line < 3; ++line) __builtin_prefetch(bytes + size_t{64} * line);
-  for (uint32_t index = 0; index < 8; ++index) {
-    __builtin_prefetch(bytes + Leaf::segment_header_offset(index));
-  }
+[[gnu::always_inline]] inline void prefetch_leaf(const Page* page) {
+  for (const int offset : {0, 64, 128}) prefetch(page, offset);
+  for (uint32_t index = 0; index < 8; ++index) prefetch(page, Leaf::segment_header_offset(index));
 }
 
 // Merges sorted `extra` into the `count` sorted entries at `entries`, which has room for both.

@@ -69,10 +69,8 @@ class Tail {
     return load<uint8_t>(page_.bytes() + header_.tail_offset + slot);
   }
 
-  void prefetch() const {
-    for (uint32_t at = 0; at < header_.tail_capacity; at += 64) {
-      __builtin_prefetch(page_.bytes() + header_.tail_offset + at);
-    }
+  [[gnu::always_inline]] void prefetch_prints() const {
+    for (uint32_t at = 0; at < capacity(); at += 64) prefetch(&page_, header_.tail_offset + at);
   }
 
   // Writes, sorted, the entries in range that pass the filter. Returns how many.

@@ -32,7 +32,9 @@ Link follow(const Page& page, CachedNode* copy, const Descent& descent) {
   // The root itself is wanted: come back to it with the right lock.
   if (page.header.level == descent.level) return {kRootBlock, descent.level};
   const Inner node(page);
-  const uint32_t slot = node.find(descent.target);
+  const uint32_t guess = node.guess(descent.target.key);
+  if (copy != nullptr) prefetch(&copy->buffers[guess]);
+  const uint32_t slot = node.find(descent.target, guess);
   return {node.block(slot), page.header.level - 1,
           copy != nullptr ? &copy->buffers[slot] : nullptr};
 }
