@@ -7,7 +7,6 @@
 
 extern "C" {
 #include "commands/progress.h"
-#include "utils/ruleutils.h"
 }
 
 namespace alix {
@@ -69,21 +68,9 @@ void load(const BuildTarget& target, List* streams, uint64_t entries) {
   loader->finish();
 }
 
-void require_supported(Relation index) {
-  type_of(index);
-  if (kServerAllowsUnique || !index->rd_index->indisunique) return;
-  ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                  errmsg("unique alix indexes need PostgreSQL 18 or later"),
-                  errdetail("On this version, a unique index that is not a btree makes every ON "
-                            "CONFLICT on its table fail."),
-                  errhint("Use a constraint instead: EXCLUDE USING alix (%s WITH =).",
-                          pg_get_indexdef_columns(RelationGetRelid(index), true))));
-}
-
 }  // namespace
 
 IndexBuildResult* build(Relation heap, Relation index, IndexInfo* info) {
-  require_supported(index);
   forget_file_length(index);
   auto* result = make<IndexBuildResult>();
   MemoryContext context =

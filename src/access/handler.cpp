@@ -4,6 +4,7 @@
 #include "access/insert.h"
 #include "access/options.h"
 #include "access/scan.h"
+#include "access/unique_support.h"
 #include "access/vacuum.h"
 #include "access/validate.h"
 
@@ -13,7 +14,10 @@ extern "C" {
 PG_MODULE_MAGIC;
 PG_FUNCTION_INFO_V1(alix_handler);
 
-void _PG_init() { alix::register_options(); }  // NOLINT(bugprone-reserved-identifier)
+void _PG_init() {  // NOLINT(bugprone-reserved-identifier)
+  alix::register_options();
+  alix::guard_against_unique_indexes();
+}
 
 Datum alix_handler(FunctionCallInfo /*call*/) {
   IndexAmRoutine* routine = makeNode(IndexAmRoutine);
@@ -21,7 +25,8 @@ Datum alix_handler(FunctionCallInfo /*call*/) {
   routine->amsupport = BTSORTSUPPORT_PROC;
   routine->amcanorder = true;
   routine->amcanbackward = true;
-  routine->amcanunique = true;  // Where the server cannot cope, the build says what to do instead.
+  routine->amcanunique =
+      true;  // Where the server cannot cope, our own error says what to do instead.
   routine->amoptionalkey = true;
   routine->amsearcharray = true;
   routine->amsearchnulls = true;
