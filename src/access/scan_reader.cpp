@@ -11,8 +11,8 @@ namespace alix {
 namespace {
 
 // Many scans want only a row or a few, so batches start small and grow.
-constexpr uint32_t kFirstLimit = 16;
-constexpr uint32_t kGrowth = 8;
+constexpr uint32_t kFirstLimit = 64;
+constexpr uint32_t kGrowth = 4;
 
 }  // namespace
 

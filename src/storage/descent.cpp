@@ -12,6 +12,7 @@ constexpr int kAnyLevel = -1;
 struct Link {
   Block block = kRootBlock;
   int level = kAnyLevel;
+  Range fences = kEverything;
   Buffer* last_seen_in = nullptr;
 };
 
@@ -25,7 +26,7 @@ bool leads_to(const Page& page, const Link& link, Entry target) {
   const NodeHeader& header = page.header;
   const bool is_level =
       link.level == kAnyLevel ? header.level > 0 && !page.is_free() : header.level == link.level;
-  return is_level && header.fences.contains(target);
+  return is_level && header.fences == link.fences && header.fences.contains(target);
 }
 
 Link follow(const Page& page, CachedNode* copy, const Descent& descent) {
@@ -35,7 +36,7 @@ Link follow(const Page& page, CachedNode* copy, const Descent& descent) {
   const uint32_t guess = node.guess(descent.target.key);
   if (copy != nullptr) prefetch(&copy->buffers[guess]);
   const uint32_t slot = node.find(descent.target, guess);
-  return {node.block(slot), page.header.level - 1,
+  return {node.block(slot), page.header.level - 1, node.fences(slot),
           copy != nullptr ? &copy->buffers[slot] : nullptr};
 }
 
