@@ -18,9 +18,8 @@ $(addprefix $(advisor_dir)/,acquire train folds evaluate indexes): $(advisor_dir
 	@mkdir -p $(@D)
 	$(link) $< $(advisor_library) $(core_libs) -o $@
 
-$(advisor_dir)/model_bench: $(BUILD)/obj/bench/micro/model_bench.o $(advisor_library) $(core)
-	@mkdir -p $(@D)
-	$(link) $< $(advisor_library) $(core_libs) -lbenchmark_main -lbenchmark -o $@
+$(BUILD)/micro/model_bench: $(advisor_library)
+$(BUILD)/micro/model_bench: core_libs := $(advisor_library) $(core_libs)
 
 $(synthetic_knowledge): $(advisor_dir)/acquire
 	$< $(SEED) $(KEY_SETS) '' $@
@@ -48,7 +47,4 @@ evaluate: $(advisor_dir)/indexes evaluate-nodes all
 	$< $(advisor_dir)/indexes.csv '$(RESULTS)'
 	@echo 'See nodes.md and indexes.md in $(RESULTS)'
 
-model-bench: $(advisor_dir)/model_bench
-	$< --benchmark_min_time=0.2
-
-.PHONY: advisor advisor-folds evaluate-nodes evaluate model-bench
+.PHONY: advisor advisor-folds evaluate-nodes evaluate

@@ -37,7 +37,7 @@ void draw_skyline(const std::vector<Summary>& summaries, const std::filesystem::
   const Chart sizes(picture, {70, 50}, {360, 290},
                     {"model bytes", {10, 20, 50, 100, 200, 500}, true}, errors);
   const Chart times(picture, {510, 50}, {360, 290},
-                    {"time to find a key, ns", {30, 35, 40, 45, 50}}, errors);
+                    {"time to find a key, ns", {20, 25, 30, 35, 40, 45}}, errors);
   for (size_t i = 0; i < kFamilyCount; ++i) {
     const Criteria& own = summaries[i].criteria;
     const Spot by_size = sizes.at(own.size, error_of(own.accuracy));

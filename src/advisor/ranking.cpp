@@ -5,12 +5,6 @@
 
 namespace alix {
 
-Criteria criteria_of(const ModelView& model, const Errors& errors) noexcept {
-  return {1 / (1 + errors.distance), static_cast<double>(model.size),
-          kPredictNanoseconds[static_cast<size_t>(model.family)] + kSearchNanoseconds +
-              kDoublingNanoseconds * errors.doublings};
-}
-
 Weights normalized(const Weights& weights) noexcept {
   // Dividing by the largest first keeps the sum of huge weights finite.
   const double largest = std::max({weights.accuracy, weights.size, weights.speed});

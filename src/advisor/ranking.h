@@ -17,14 +17,6 @@ struct Criteria {
 };
 using FamilyCriteria = std::array<Criteria, kFamilyCount>;
 
-// The time criterion's costs, in nanoseconds, as bench/micro/model_bench.cpp measures them. They
-// are constants so that the same keys always get the same model.
-inline constexpr std::array<double, kFamilyCount> kPredictNanoseconds{7, 18.5, 12, 20, 21.5, 19.5};
-inline constexpr double kSearchNanoseconds = 2;
-inline constexpr double kDoublingNanoseconds = 7;
-
-Criteria criteria_of(const ModelView& model, const Errors& errors) noexcept;
-
 // The same proportions, summing to 1.
 Weights normalized(const Weights& weights) noexcept;
 

@@ -1,15 +1,19 @@
 #include "advisor/report.h"
 
 #include "advisor/network.h"
+#include "advisor/search_cost.h"
 #include "model/families.h"
 
 namespace alix {
 
 Contest::Contest(const Sample& sample) noexcept {
   const Points points(sample);
+  const SearchCost cost(points);
   for (size_t i = 0; i < kFamilyCount; ++i) {
     models[i] = fit(static_cast<Family>(i), points);
-    criteria[i] = criteria_of(models[i].view(), measure_errors(models[i].view(), sample, points));
+    const Errors errors = measure_errors(models[i].view(), sample, points);
+    criteria[i] = {1 / (1 + errors.distance), static_cast<double>(models[i].size),
+                   cost.nanoseconds(models[i].family, errors)};
   }
 }
 

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -15,18 +16,6 @@ bool is_known(Family family) { return static_cast<size_t>(family) < kFamilyCount
 
 const FamilyCode& code_of(Family family) {
   return *kCodes[is_known(family) ? static_cast<size_t>(family) : 0];
-}
-
-// A model can pass through every sampled key and still miss the keys between them. By how much is
-// estimated from the point's distance to its neighbours' chord. For keys at random, the mean miss
-// within a gap is 0.55 of that.
-float unseen_error(const Points& points, uint32_t i) {
-  if (i == 0 || i + 1 == points.size) return 0;
-  const float unseen = 1 - 1 / points.stride;
-  // Where a long run of equal keys begins is known only to within a stride.
-  const bool in_run = points.x[i - 1] == points.x[i] || points.x[i] == points.x[i + 1];
-  if (in_run) return points.y[i] > 0 ? unseen * points.stride / 4 : 0;
-  return unseen * 0.55F * points.distance_to_chord(i, i - 1, i + 1);
 }
 
 }  // namespace
@@ -60,7 +49,7 @@ Errors measure_errors(const ModelView& model, const Sample& sample, const Points
     for (uint32_t i = first; i < std::min(first + kGroup, points.size); ++i) {
       const double predicted = predict(model, sample.keys[i], sample.count);
       const double distance =
-          std::max<double>(std::abs(predicted - points.y[i]), unseen_error(points, i));
+          std::max<double>(std::abs(predicted - points.y[i]), points.unseen_error(i));
       sums.distance += distance;
       product *= 1 + distance;
     }

@@ -77,7 +77,7 @@ inline uint32_t predict(const ModelView& model, Key key, uint32_t count) noexcep
 // Whether fit() could have made a model of this family and size.
 bool is_well_formed(const ModelView& model) noexcept;
 
-// Means over a sample's keys.
+// Means over a node's keys, estimated from its sample.
 struct Errors {
   double distance;   // from the prediction to the key's first position, in positions
   double doublings;  // log2(1 + distance), which is what the correcting search pays for

@@ -18,6 +18,17 @@ struct Points {
     return std::abs(y[i] - y[low] - (y[high] - y[low]) * (x[i] - x[low]) / (x[high] - x[low]));
   }
 
+  // A model can pass through every point and still miss the keys between them. This estimates by
+  // how much near point i, from its distance to its neighbours' chord: for keys at random, the mean
+  // miss within a gap is 0.55 of that.
+  float unseen_error(uint32_t i) const {
+    if (i == 0 || i + 1 == size) return 0;
+    const float unseen = 1 - 1 / stride;
+    // Where a long run of equal keys begins is known only to within a stride.
+    if (x[i - 1] == x[i] || x[i] == x[i + 1]) return y[i] > 0 ? unseen * stride / 4 : 0;
+    return unseen * 0.55F * distance_to_chord(i, i - 1, i + 1);
+  }
+
   // The middle distinct key, so that outliers at either end cost the other keys no precision.
   Key base = 0;
   // At least 1: an empty sample becomes one point at the origin.

@@ -6,6 +6,10 @@
 #include <limits>
 #include <vector>
 
+#include "advisor/report.h"
+#include "advisor/search_cost.h"
+#include "samples.h"
+
 namespace alix {
 namespace {
 
@@ -59,15 +63,29 @@ TEST(Weights, KeepTheirProportionsAtAnyMagnitude) {
   }
 }
 
-TEST(Criteria, CountPredictionAndCorrection) {
-  const ModelView model{Family::kLinear, 16, nullptr};
-  const Criteria exact = criteria_of(model, {0, 0});
-  const Criteria rough = criteria_of(model, {7, 3});
-  EXPECT_EQ(exact.accuracy, 1);
-  EXPECT_EQ(rough.accuracy, 0.125);
-  EXPECT_EQ(rough.size, 16);
-  EXPECT_DOUBLE_EQ(rough.time - exact.time, 3 * kDoublingNanoseconds);
-  EXPECT_GT(criteria_of({Family::kSpline, 84, nullptr}, {0, 0}).time, exact.time);
+TEST(Criteria, ComeFromEachFittedModel) {
+  const Sampled sampled(random_keys(300, 1));
+  const Contest contest(sampled.sample());
+  for (size_t i = 0; i < kFamilyCount; ++i) {
+    const Errors errors = measure_errors(contest.models[i].view(), sampled.sample());
+    const double time =
+        kPredictNanoseconds[i] + kSearchNanoseconds + kDoublingNanoseconds * errors.doublings;
+    EXPECT_THAT(contest.criteria[i],
+                testing::FieldsAre(1 / (1 + errors.distance), contest.models[i].size, time));
+  }
+}
+
+TEST(SearchCost, OfALeafHardlyGrowsWhileTheSegmentIsRight) {
+  const auto extra = [](size_t count, const Errors& better, const Errors& worse) {
+    const SearchCost cost{Points(Sampled(random_keys(count, 1)).sample())};
+    return (cost.nanoseconds(Family::kLinear, worse) - cost.nanoseconds(Family::kLinear, better)) /
+           kDoublingNanoseconds;
+  };
+  EXPECT_NEAR(extra(300, {7, 3}, {31, 5}), 2, 1e-9);
+  EXPECT_NEAR(extra(3000, {7, 3}, {31, 5}), 0.13, 0.01);
+  EXPECT_NEAR(extra(3000, {0, 0}, {1, 1}), 1, 1e-9);
+  // A line across 256 random keys misses by about 5.
+  EXPECT_NEAR(extra(3000, {0, 0}, {7, 3}), 2.3, 0.4);
 }
 
 }  // namespace
