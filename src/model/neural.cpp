@@ -53,11 +53,11 @@ Merger merge(const Ramp& low, const Ramp& high, bool first, bool last) {
   const auto miss = [&](const Ramp& ramp) {
     return std::abs(ramp.height - slope * (ramp.end - ramp.start)) * ramp.height;
   };
-  return std::ranges::min(
+  return std::min(
       {Merger{{low.start, high.end, height}, miss(low) + miss(high)},
        Merger{{high.start, high.end, height}, low.height * (first ? low.height : height)},
        Merger{{low.start, low.end, height}, high.height * (last ? high.height : height)}},
-      {}, &Merger::cost);
+      [](const Merger& a, const Merger& b) { return a.cost < b.cost; });
 }
 
 // Training is short, so the start matters. It is a broken line with two pieces to spare, merged
