@@ -42,8 +42,9 @@ evaluate-nodes: $(advisor_dir)/evaluate $(synthetic_knowledge)
 
 # The timings come last, when nothing else is being made.
 evaluate: $(advisor_dir)/indexes evaluate-nodes all
-	SETTINGS="$$(cat bench/advisor/server.conf)" scripts/with-server bench/advisor/measure-indexes \
-	  uniform lognormal $${KEYS:+"$$KEYS"/*.txt} >$(advisor_dir)/indexes.csv
+	@scripts/install-packages bench
+	bench/advisor/measure-indexes serial jittered lognormal decimal $${KEYS:+"$$KEYS"/*.txt} \
+	  >$(advisor_dir)/indexes.csv
 	$< $(advisor_dir)/indexes.csv '$(RESULTS)'
 	@echo 'See nodes.md and indexes.md in $(RESULTS)'
 

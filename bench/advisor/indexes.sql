@@ -1,5 +1,4 @@
--- Builds one column's index under every configuration, and prints a CSV row for each.
--- Expects the table keys(k), and the column's name in the variable "name".
+-- The configurations of the evaluation, and the means to measure one on the table t.
 CREATE TABLE configurations (place int GENERATED ALWAYS AS IDENTITY, label text, options text);
 INSERT INTO configurations (label, options) VALUES
   ('base model', 'root_model = neural, model = linear'),
@@ -15,19 +14,7 @@ INSERT INTO configurations (label, options)
 SELECT model, 'model = ' || model
 FROM unnest('{exhaustive,linear,multivariate,neural,knn,isotonic,spline}'::text[]) AS model;
 
-VACUUM (FREEZE, ANALYZE) keys;
-CREATE TABLE probes AS SELECT k FROM keys WHERE k IS NOT NULL ORDER BY random() LIMIT 200000;
-ANALYZE probes;
-
-SET enable_hashjoin = off;
-SET enable_mergejoin = off;
-SET enable_memoize = off;
-SET enable_material = off;
-SET enable_hashagg = off;
-SET enable_sort = off;
-SET enable_bitmapscan = off;
-
-CREATE FUNCTION pg_temp.seconds(statement text) RETURNS float8 LANGUAGE plpgsql AS $$
+CREATE FUNCTION seconds_for(statement text) RETURNS float8 LANGUAGE plpgsql AS $$
 DECLARE
   started timestamptz := clock_timestamp();
 BEGIN
@@ -35,23 +22,24 @@ BEGIN
   RETURN extract(epoch FROM clock_timestamp() - started);
 END $$;
 
-CREATE FUNCTION pg_temp.measure(
+CREATE FUNCTION measure_index(
   options text, OUT nodes bigint, OUT families bigint, OUT model_bytes bigint,
   OUT index_bytes bigint, OUT mean_error float8, OUT lookup_ns float8, OUT build_ms float8)
 LANGUAGE plpgsql AS $$
 DECLARE
-  -- A semi-join stops at each key's first entry, so duplicates do not hide the search.
-  lookups text := 'SELECT count(*) FROM probes p WHERE EXISTS (SELECT FROM keys WHERE k = p.k)';
+  -- EXISTS stops at each key's first entry, so duplicates do not hide the search.
+  lookups text :=
+    'SELECT count(*) FROM probes p WHERE EXISTS (SELECT FROM t WHERE k = p.k OFFSET 0)';
   plan json;
   matches bigint;
 BEGIN
-  build_ms := 1e3 * pg_temp.seconds(
-    format('CREATE INDEX measured ON keys USING alix (k) WITH (%s)', options));
+  build_ms := 1e3 * seconds_for(
+    format('CREATE INDEX measured ON t USING alix (k) WITH (%s)', options));
   EXECUTE 'EXPLAIN (FORMAT JSON) ' || lookups INTO plan;
-  ASSERT plan #>> '{0,Plan,Plans,0,Plans,1,Node Type}' = 'Index Only Scan', plan;
+  ASSERT plan #>> '{0,Plan,Plans,0,Plans,0,Node Type}' = 'Index Only Scan', plan;
   EXECUTE lookups INTO matches;
   ASSERT matches = (SELECT count(*) FROM probes), 'the index lost a key';
-  lookup_ns := 1e9 * least(pg_temp.seconds(lookups), pg_temp.seconds(lookups)) / matches;
+  lookup_ns := 1e9 * least(seconds_for(lookups), seconds_for(lookups)) / matches;
   EXECUTE $query$
     SELECT m.nodes, m.families, i.model_bytes, pg_relation_size('measured'), i.mean_error
     FROM alix_info('measured') i,
@@ -61,13 +49,11 @@ BEGIN
 END $$;
 
 -- The configurations take turns, so that a slow spell of the machine does not fall on one.
-CREATE TABLE runs AS SELECT place, m.* FROM configurations, pg_temp.measure('') m WITH NO DATA;
-SELECT format('INSERT INTO runs SELECT %s, * FROM pg_temp.measure(%L)', place, options)
-FROM generate_series(1, 3) AS round, configurations ORDER BY round, place \gexec
-
-COPY (
-  SELECT :'name', label, (SELECT count(*) FROM keys), min(nodes), min(families), min(model_bytes),
-    min(index_bytes), min(mean_error), min(lookup_ns), min(build_ms)
-  FROM runs JOIN configurations USING (place) GROUP BY place, label ORDER BY place
-) TO STDOUT (FORMAT csv);
-DROP TABLE keys, probes, configurations, runs;
+CREATE FUNCTION measure_indexes(rounds int) RETURNS SETOF text LANGUAGE sql AS $$
+  SELECT concat_ws(',', label, min(nodes), min(families), min(model_bytes), min(index_bytes),
+                   min(mean_error), min(lookup_ns), min(build_ms))
+  FROM (SELECT c.* FROM generate_series(1, rounds) AS round, configurations c
+        ORDER BY round, place OFFSET 0) turns,
+    measure_index(options)
+  GROUP BY place, label ORDER BY place
+$$;

@@ -37,10 +37,10 @@ std::vector<Builds> read_columns(const std::string& path) {
   for (std::string line; std::getline(file, line);) {
     std::istringstream fields(line);
     Build build;
-    std::getline(std::getline(fields, build.column, ','), build.label, ',');
-    for (double* number :
-         {&build.rows, &build.nodes, &build.families, &build.model_bytes, &build.index_bytes,
-          &build.mean_error, &build.lookup_ns, &build.build_ms}) {
+    std::getline(fields, build.column, ',') >> build.rows;
+    std::getline(fields.ignore(), build.label, ',');
+    for (double* number : {&build.nodes, &build.families, &build.model_bytes, &build.index_bytes,
+                           &build.mean_error, &build.lookup_ns, &build.build_ms}) {
       if (!(fields >> *number)) throw std::runtime_error(path + " has a damaged row: " + line);
       fields.ignore();
     }
