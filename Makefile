@@ -98,5 +98,5 @@ need-pgxs:
 .PHONY: all install install-libraries uninstall uninstall-libraries clean clean-build
 .PHONY: packages need-pgxs
 
-include $(wildcard scripts/*.mk test/*.mk bench/*.mk bench/*/*.mk)
+include $(wildcard scripts/*.mk test/*.mk bench/*/*.mk bench/*.mk)
 -include $(shell find $(BUILD)/obj $(server_dir) -name '*.d' 2>/dev/null)

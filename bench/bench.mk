@@ -12,9 +12,9 @@ demo bench test-large-build:
 micro_programs = $(addprefix $(BUILD)/micro/, \
   $(call chosen,bench/micro/%.cpp,$(wildcard bench/micro/*.cpp)))
 
-$(BUILD)/micro/%: $(BUILD)/obj/bench/micro/%.o $(core)
+$(BUILD)/micro/%: $(BUILD)/obj/bench/micro/%.o $(advisor_library) $(core)
 	@mkdir -p $(@D)
-	$(link) $< $(core_libs) -lbenchmark_main -lbenchmark -o $@
+	$(link) $< $(advisor_library) $(core_libs) -lbenchmark_main -lbenchmark -o $@
 
 microbench:
 	@scripts/install-packages microbench
