@@ -41,7 +41,7 @@ std::vector<Builds> read_columns(const std::string& path) {
     std::getline(fields.ignore(), build.label, ',');
     for (double* number : {&build.nodes, &build.families, &build.model_bytes, &build.index_bytes,
                            &build.mean_error, &build.lookup_ns, &build.build_ms}) {
-      if (!(fields >> *number)) throw std::runtime_error(path + " has a damaged row: " + line);
+      if (!(fields >> *number)) throw std::runtime_error("damaged measurements: " + line);
       fields.ignore();
     }
     if (columns.empty() || build.label == columns[0][0].label) columns.emplace_back();

@@ -70,8 +70,8 @@ class DensityEstimate {
   static constexpr double kGridMargin = 0.25;
   static constexpr double kGridStep = (1 + 2 * kGridMargin) / (kGridPoints - 1);
   static constexpr int kBins = (kGridPoints - 1) * kBinsPerStep + 1;
-  // The bins between the margins, which are the only ones to hold keys.
-  static constexpr int kFirst = static_cast<int>(kGridMargin / kGridStep * kBinsPerStep + 0.5);
+  // Only the bins between the margins hold keys. Each margin is a sixth of the grid.
+  static constexpr int kFirst = (kBins + 2) / 6;
   static constexpr int kUsed = kBins - 2 * kFirst + 1;
   using Bins = Eigen::Array<float, kBins, 1>;
 
