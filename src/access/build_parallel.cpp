@@ -23,6 +23,7 @@ struct SharedBuild {
   Oid heap;
   Oid index;
   bool is_concurrent;
+  bool is_unique;  // Not so for a unique index when CLUSTER or VACUUM FULL rebuilds it.
   SharedScan scan;
 };
 
@@ -94,6 +95,7 @@ void work(dsm_segment* segment, shm_toc* contents) {
                      nullptr};
   target.info = BuildIndexInfo(target.index);
   target.info->ii_Concurrent = shared.is_concurrent;
+  target.info->ii_Unique = shared.is_unique;
 
   const ScanResult result = scan_table(
       target, shared.scan,
@@ -139,6 +141,7 @@ void BuildWorkers::launch(int workers) {
       new (shm_toc_lookup(contents, kBuildKey, false)) SharedBuild{RelationGetRelid(target_.heap),
                                                                    RelationGetRelid(target_.index),
                                                                    target_.info->ii_Concurrent,
+                                                                   target_.info->ii_Unique,
                                                                    {}};
   scan_ = &shared->scan;
   set_up_scan(*scan_, target_.heap, workers + 1);
