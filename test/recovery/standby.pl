@@ -4,6 +4,7 @@ use strict;
 use warnings FATAL => 'all';
 
 use AlixTest;
+use List::Util qw(pairs);
 use Test::More;
 
 my $primary = start_server('primary');
@@ -29,7 +30,7 @@ sub reader_ok {
   return is(await_query($reader), '', $name);
 }
 
-my %changes = my @changes = (
+my @changes = pairs(
   'an empty index' => q(
     CREATE TABLE t (k int4, x float8, at timestamptz);
     CREATE INDEX t_k ON t USING alix (k) WITH (max_node_entries = 8);
@@ -46,10 +47,11 @@ my %changes = my @changes = (
   'TRUNCATE' => 'TRUNCATE t;' . insert(1, 50),
   'a TRUNCATE in place' => 'BEGIN; TRUNCATE t;' . insert(1, 2000) . 'TRUNCATE t;' . insert(1, 300) . 'COMMIT',
   'growth' => insert(301, 3000) . 'VACUUM ANALYZE t;' . insert(3001, 3200));
-for my $change (grep { exists $changes{$_} } @changes) {
-  sql($primary, $changes{$change});
+for (@changes) {
+  my ($name, $change) = @$_;
+  sql($primary, $change);
   catch_up($primary, $standby);
-  reader_ok("after $change");
+  reader_ok("after $name");
 }
 
 my %calls = (
@@ -104,8 +106,8 @@ $joined = sql($primary, $joins) =~ s/\A.*\n//r;
 %results = map { $_ => sql($primary, "SELECT * FROM $_($calls{$_})") } @functions;
 catch_up($primary, $standby);
 for my $function (qw(alix_check alix_info alix_models alix_plot)) {
-  unlike(error_of($standby, "SELECT $function('unlogged_k')"), qr/ERROR:  (XX|58)/,
-    "$function does not read an unlogged index in recovery");
+  like(error_of($standby, "SELECT $function('unlogged_k')"), qr/ERROR:  0A000/,
+    "$function refuses an unlogged index in recovery");
 }
 
 # A cursor stays open across the promotion.

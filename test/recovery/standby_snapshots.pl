@@ -15,12 +15,14 @@ sub replay {
 }
 
 # Replay waits for no pin on a leaf. A heap page a row keeps the cursor's pin there out of its way.
+# The first VACUUM creates the visibility map, which an open cursor would not notice later.
 for my $direction (qw(ASC DESC)) {
   replay(q(
     DROP TABLE IF EXISTS t;
     CREATE TABLE t (k int, pad char(1000) DEFAULT '') WITH (fillfactor = 10);
     INSERT INTO t SELECT generate_series(1, 12);
     CREATE INDEX t_k ON t USING alix (k);
+    VACUUM t;
     DELETE FROM t WHERE k + 0 BETWEEN 3 AND 10));
   my $reader = connect_as($standby, 'reader');
   my $query = "SELECT k FROM t ORDER BY k $direction";

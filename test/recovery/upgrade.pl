@@ -67,10 +67,10 @@ sql($old, 'UPDATE pg_attribute SET attoptions = NULL WHERE attoptions IS NOT NUL
 $old->stop;
 
 chdir $new->basedir or die "cannot enter the new server's directory: $!";
-command_ok(['pg_upgrade', '--link', '--no-sync', '--old-bindir', $old_bindir // $new_bindir,
+run_log(['pg_upgrade', '--link', '--no-sync', '--old-bindir', $old_bindir // $new_bindir,
     '--new-bindir', $new_bindir, '--old-datadir', $old->data_dir, '--new-datadir', $new->data_dir,
-    '--socketdir', $new->host, '--old-port', $old->port, '--new-port', $new->port], 'pg_upgrade --link')
-  or die map { slurp_file($_) } glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
+    '--socketdir', $new->host, '--old-port', $old->port, '--new-port', $new->port])
+  or die 'pg_upgrade has failed: ', map { slurp_file($_) } glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
 chdir $ENV{TESTDIR} or die "cannot return: $!";
 $new->start;
 
