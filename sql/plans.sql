@@ -94,3 +94,19 @@ CALL index_with('alix');
 SELECT name, CASE plan_of(query) WHEN plan THEN 'same' ELSE plan || plan_of(query) END AS plan,
        plan ~ pattern AS is_as_meant, digest(query) = sequential_digest(query) AS is_right
 FROM queries JOIN btree_plans USING (query) ORDER BY queries.ctid;
+
+-- Whatever share of the rows is fetched, alix gives way to a sequential scan where btree does.
+CREATE VIEW crossovers AS
+SELECT key, min(percent) FILTER (WHERE plan_of(format(
+  'SELECT max(payload) FROM events WHERE %s < %s', key, percent * scale)) ~ 'Seq Scan') AS percent
+FROM (VALUES ('id', 1000), ('scattered', 1000), ('kind', 10)) v (key, scale), generate_series(1, 100) percent
+GROUP BY key;
+CREATE TABLE alix_crossovers AS TABLE crossovers;
+CALL index_with('btree');
+SELECT key, abs(a.percent - b.percent) <= 2 AS is_as_btree
+FROM alix_crossovers a JOIN crossovers b USING (key) ORDER BY key;
+
+-- Given both, the planner credits alix with its size where the index is all that is read.
+CREATE INDEX events_alix ON events USING alix (id);
+SELECT has_plan('SELECT count(*) FROM events WHERE id < 30000', 'events_alix'),
+       has_plan('SELECT count(*) FROM details JOIN events USING (id) WHERE details.id % 1000 = 0', 'events_alix');
