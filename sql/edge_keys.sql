@@ -83,6 +83,12 @@ SELECT agrees('nulls_k'),
                  $$(VALUES ('{NULL}'::int[]), ('{NULL, 9, NULL, 3}'), (NULL), ('{}'), ('{4}')) p (a)$$)
          AS arrays;
 
+-- Long arrays that are stored compressed or out of line, with any lower bound.
+CREATE TABLE arrays (a int[]);
+INSERT INTO arrays VALUES (array_fill(7, '{5000}', '{-3}')),
+  (ARRAY(SELECT nullif((random() * 400)::int, 5) * 2 FROM generate_series(1, 5000)));
+SELECT agrees_on('nulls_k', '{$k = ANY (a), $k > ANY (a)}', 'arrays');
+
 -- A scan without keys counts the NULLs too.
 SET enable_seqscan = off;
 SET enable_bitmapscan = off;

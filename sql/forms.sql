@@ -27,6 +27,9 @@ CREATE INDEX t_k ON t USING alix (k DESC NULLS LAST);
 SET enable_seqscan = off;
 SELECT same_rows('SELECT k FROM t ORDER BY k', 'Sort'),
        same_rows('SELECT min(k), max(k) FROM t', 'Index Only Scan Backward');
+
+-- A row comparison is only a filter.
+SELECT same_rows('SELECT k FROM t WHERE (k, other) > (0, 50) ORDER BY k NULLS FIRST', 'Index.*Filter');
 RESET enable_seqscan;
 
 -- CLUSTER puts the table in the index's order.

@@ -57,3 +57,17 @@ ORDER BY relname;
 INSERT INTO triple SELECT * FROM triple;
 VACUUM (PARALLEL 2) triple;
 SELECT agrees('triple_k'), agrees('triple_f'), agrees('triple_d');
+
+-- Updates that leave the key alone, with no VACUUM: dead versions make way before leaves split.
+CREATE TABLE versions AS SELECT hashint4(g) AS k, g AS id, 0 AS version FROM generate_series(1, 3000) g;
+CREATE INDEX ON versions (version);
+CREATE INDEX versions_k ON versions USING alix (k);
+DO $$
+BEGIN
+  FOR round IN 1..120 LOOP
+    UPDATE versions SET version = version + 1 WHERE id % 10 = round % 10;
+    COMMIT;
+  END LOOP;
+END $$;
+SELECT entries < 13 * 3000 / 2 AS has_pruned, finds_all('versions_k'), agrees('versions_k')
+FROM alix_info('versions_k');

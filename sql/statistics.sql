@@ -33,6 +33,15 @@ SELECT counted('SELECT sum(other) FROM t WHERE k BETWEEN 30003 AND 30900', 'Bitm
 TABLE counters;
 RESET enable_indexscan;
 
+-- The first scan past dead rows marks them, and the next is not shown them.
+DELETE FROM t WHERE other <= 2000;
+CALL flush();
+SELECT counted('SELECT other FROM t ORDER BY k LIMIT 1', 'Index Scan');
+TABLE counters;
+SELECT counted('SELECT other FROM t ORDER BY k LIMIT 1', 'Index Scan');
+TABLE counters;
+INSERT INTO t SELECT g * 3, g FROM generate_series(1, 2000) g;
+
 -- A warm lookup reads only its leaf. Without the cache it reads a page of each stage.
 \set probes 'SELECT g * 7919 % 20000 * 3 + 3 FROM generate_series(1, 1000) g'
 SELECT height, round(pages_per_lookup('t_k', :'probes'), 1) AS pages FROM alix_info('t_k');
