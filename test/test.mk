@@ -17,7 +17,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/test/unit/%.o $(unit_support:%.cpp=$(BUILD)/obj/%.
 test:
 	@scripts/install-packages test
 	@$(MAKE) $(jobs) all $(unit_programs)
-	@$(MAKE) -j1 --keep-going unit regress isolation recovery
+	@$(MAKE) -j1 --silent --keep-going unit regress isolation recovery
 
 unit:
 	@$(MAKE) $(jobs) $(unit_programs)
