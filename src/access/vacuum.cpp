@@ -3,7 +3,6 @@
 #include "access/options.h"
 #include "storage/descent.h"
 #include "storage/merge.h"
-#include "storage/split.h"
 #include "storage/wal.h"
 
 extern "C" {
@@ -14,7 +13,7 @@ namespace alix {
 namespace {
 
 // Repacking logs the whole page, so a leaf keeps its tombstones until they are this share of it.
-constexpr uint32_t kRepackDivisor = 8;
+constexpr uint32_t kRepackDivisor = 3;
 
 class Vacuum {
  public:
@@ -58,11 +57,14 @@ class Vacuum {
     }
     stats_.tuples_removed += dead;
     stats_.num_index_tuples += count - dead;
-    mark_leaf(info_.index, leaf, {entries.data(), dead}, kTombstone);
-    const uint32_t stored = Leaf(*leaf.page).size();
     const uint32_t live = count - dead;
-    if (stored > live && (stored - live) * kRepackDivisor >= stored)
-      try_repack(info_.index, leaf, policy_);
+    const uint32_t stored = Leaf(*leaf.page).size();
+    if (dead == 0) return;
+    Page marked = with_marks(info_.index, leaf, {entries.data(), dead}, kTombstone);
+    Page repacked;
+    const bool is_repacked = live <= stored - stored / kRepackDivisor &&
+                             repack_leaf(marked, policy_, repacked) == Rewrite::kDone;
+    replace_pages(info_.index, {{leaf, is_repacked ? repacked : marked}});
   }
 
   // The nodes of a level come here in key order.

@@ -33,10 +33,13 @@ class Repacker {
       }
       const Entry last = segment->entry(segment->size() - 1);
       if (last < part.low || segment->entry(0) >= part.high) continue;
-      const bool is_last = index + 1 == leaf.segments();
+      // Appended entries start a segment of their own, unless a header would outweigh them.
+      const bool takes_rest = index + 1 == leaf.segments() &&
+                              segment->size() < kMaxSegmentEntries &&
+                              segment->header().payload_bytes() < segment->size();
       const std::span<const Entry> own(
           recent.begin(),
-          is_last ? recent.end() : std::upper_bound(recent.begin(), recent.end(), last));
+          takes_rest ? recent.end() : std::upper_bound(recent.begin(), recent.end(), last));
       recent = recent.subspan(own.size());
 
       const bool is_whole = part.contains(segment->entry(0)) && part.contains(last);

@@ -88,6 +88,7 @@ CachedNode* offer_to_cache(Relation index, const Node& node) {
   }
   if (slot.copy == nullptr) slot.copy = make_in<CachedNode>(context);
   slot = {owner, node.block, kCredit, slot.copy};
+  slot.copy->recent_leaf = {};
   slot.copy->page = *node.page;
   slot.copy->buffers.fill(InvalidBuffer);
   return slot.copy;

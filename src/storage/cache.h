@@ -11,7 +11,15 @@ namespace alix {
 // The setting alix.cache_size.
 inline int cache_kilobytes = 8192;
 
+// A leaf that a descent has ended at.
+struct RecentLeaf {
+  Range fences{};
+  Block block = InvalidBlockNumber;
+  Buffer buffer = InvalidBuffer;
+};
+
 struct CachedNode {
+  RecentLeaf recent_leaf;  // Of a root. Appends and ordered probes come to one leaf many times.
   Page page;
   std::array<Buffer, kMaxChildren> buffers;  // Where each child was last seen.
 };

@@ -80,6 +80,14 @@ Node lock_node(Relation index, const Descent& descent, Node pinned) {
   bool use_cache = descent.use_cache;
   Link link;
   Origin origin;
+  CachedNode* const root =
+      use_cache && descent.level == 0 ? find_cached(index, kRootBlock) : nullptr;
+  if (root != nullptr) {
+    RecentLeaf& recent = root->recent_leaf;
+    link = recent.fences.contains(descent.target)
+               ? Link{recent.block, 0, recent.fences, &recent.buffer}
+               : follow(root->page, root, descent);
+  }
   for (;;) {
     const bool is_wanted = link.level == descent.level;
     if (!is_wanted && use_cache) {
@@ -100,7 +108,11 @@ Node lock_node(Relation index, const Descent& descent, Node pinned) {
       pinned.lock(is_wanted ? descent.lock : Lock::kShare);
       require_readable(index, pinned);
       if (leads_to(*pinned.page, link, descent.target)) {
-        if (is_wanted) return pinned;
+        if (is_wanted) {
+          // Should the root's copy have been replaced meanwhile, this goes to one that ignores it.
+          if (root != nullptr) root->recent_leaf = {link.fences, pinned.block, pinned.buffer};
+          return pinned;
+        }
         if (pinned.header().level < descent.level) break;
         link = follow(*pinned.page, offer_to_cache(index, pinned), descent);
         origin = {pinned.block, pinned.header().revision};

@@ -118,11 +118,17 @@ void append_entry(Relation index, const Node& leaf, Entry entry) {
   END_CRIT_SECTION();
 }
 
+Page with_marks(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark) {
+  Page marked = *leaf.page;
+  if (!mark_entries(marked, entries, mark)) {
+    report_damage(index, leaf.block, "A segment is malformed.");
+  }
+  return marked;
+}
+
 void mark_leaf(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark) {
   if (entries.empty()) return;
-  Page marked = *leaf.page;
-  if (!mark_entries(marked, entries, mark))
-    report_damage(index, leaf.block, "A segment is malformed.");
+  Page marked = with_marks(index, leaf, entries, mark);
   replace_pages(index, {{leaf, marked}});
 }
 
