@@ -68,16 +68,7 @@ void load(const BuildTarget& target, List* streams, uint64_t entries) {
   loader->finish();
 }
 
-}  // namespace
-
-IndexBuildResult* build(Relation heap, Relation index, IndexInfo* info) {
-  forget_file_length(index);
-  auto* result = make<IndexBuildResult>();
-  MemoryContext context =
-      AllocSetContextCreate(CurrentMemoryContext, "alix build", ALLOCSET_DEFAULT_SIZES);
-  MemoryContext caller = MemoryContextSwitchTo(context);
-
-  const BuildTarget target{heap, index, info};
+ScanTotals scan_sort_and_load(const BuildTarget& target) {
   pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, kScanning);
   BuildWorkers workers(target);
   auto [totals, spool] = workers.scan();
@@ -87,16 +78,33 @@ IndexBuildResult* build(Relation heap, Relation index, IndexInfo* info) {
   load(target, streams, totals.entries);
   spool->close();
   workers.finish();
+  return totals;
+}
 
+// Frees whatever the work allocates, since one statement may build any number of indexes.
+template <typename Work>
+void in_build_context(Work work) {
+  MemoryContext context =
+      AllocSetContextCreate(CurrentMemoryContext, "alix build", ALLOCSET_DEFAULT_SIZES);
+  MemoryContext caller = MemoryContextSwitchTo(context);
+  work();
   MemoryContextSwitchTo(caller);
   MemoryContextDelete(context);
+}
+
+}  // namespace
+
+IndexBuildResult* build(Relation heap, Relation index, IndexInfo* info) {
+  forget_file_length(index);
+  ScanTotals totals{};
+  in_build_context([&] { totals = scan_sort_and_load({heap, index, info}); });
   info->ii_BrokenHotChain |= totals.has_broken_hot_chain;
-  *result = {totals.heap_rows, static_cast<double>(totals.entries)};
-  return result;
+  return make<IndexBuildResult>(
+      IndexBuildResult{totals.heap_rows, static_cast<double>(totals.entries)});
 }
 
 void build_empty(Relation index) {
-  make<BulkLoader>(index, INIT_FORKNUM, policy_of(index))->finish();
+  in_build_context([&] { make<BulkLoader>(index, INIT_FORKNUM, policy_of(index))->finish(); });
 }
 
 char* build_phase_name(int64 phase) {

@@ -10,11 +10,13 @@ extern "C" {
 namespace alix {
 namespace {
 
-// Processes claim this many blocks at a time, which keeps their reads sequential.
-constexpr BlockNumber kRangeBlocks = 512;
+// Processes claim ranges of at least this many blocks, which keeps their reads sequential.
+constexpr BlockNumber kMinRangeBlocks = 512;
+constexpr BlockNumber kMaxRanges = 64;
 
-// After a page that needs the server's full treatment, its neighbours probably do too.
-constexpr BlockNumber kUnsettledBlocks = 32;
+// After a page that needs the server's full treatment, its neighbours probably do too. Each call
+// on the server counts as a scan and has a buffer ring of its own, so the stretches keep doubling.
+constexpr BlockNumber kFirstStretch = 32;
 
 class TableScan {
  public:
@@ -34,37 +36,38 @@ class TableScan {
   }
 
   void scan_ranges(SharedScan& shared) {
-    const IndexInfo& info = *target_.info;
-    const bool is_plain = info.ii_IndexAttrNumbers[0] > 0 && info.ii_Predicate == NIL;
-    strategy_ = shared.blocks > static_cast<BlockNumber>(NBuffers / 4)
-                    ? GetAccessStrategy(BAS_BULKREAD)
-                    : nullptr;
+    if (shared.blocks > static_cast<BlockNumber>(NBuffers / 4))
+      strategy_ = GetAccessStrategy(BAS_BULKREAD);
     horizon_ = GetOldestNonRemovableTransactionId(target_.heap);
-    if (!IsParallelWorker())
-      pgstat_progress_update_param(PROGRESS_SCAN_BLOCKS_TOTAL, shared.blocks);
+    pgstat_count_heap_scan(target_.heap);
+    report(PROGRESS_SCAN_BLOCKS_TOTAL, shared.blocks);
 
+    const BlockNumber range = std::max(kMinRangeBlocks, shared.blocks / kMaxRanges);
+    BlockNumber stretch = kFirstStretch;
     for (uint64_t block = 0;
-         (block = pg_atomic_fetch_add_u64(&shared.next_block, kRangeBlocks)) < shared.blocks;) {
-      const uint64_t end = std::min<uint64_t>(block + kRangeBlocks, shared.blocks);
-      while (block < end) {
+         (block = pg_atomic_fetch_add_u64(&shared.next_block, range)) < shared.blocks;) {
+      for (const uint64_t end = std::min<uint64_t>(block + range, shared.blocks); block < end;) {
         CHECK_FOR_INTERRUPTS();
-        if (is_plain && add_settled_page(block)) {
+        report(PROGRESS_SCAN_BLOCKS_DONE, block);
+        if (add_settled_page(block)) {
           ++block;
           continue;
         }
-        const BlockNumber count =
-            std::min<uint64_t>(end - block, is_plain ? kUnsettledBlocks : kRangeBlocks);
+        const BlockNumber count = std::min<uint64_t>(end - block, stretch);
         rows_ += table_index_build_range_scan(target_.heap, target_.index, target_.info, false,
                                               false, false, block, count, add_row, this, nullptr);
         block += count;
+        stretch = std::min(2 * stretch, range);
       }
-      if (!IsParallelWorker())
-        pgstat_progress_update_param(PROGRESS_SCAN_BLOCKS_DONE, static_cast<int64>(end));
     }
-    if (!IsParallelWorker()) pgstat_progress_update_param(PROGRESS_SCAN_BLOCKS_DONE, shared.blocks);
+    report(PROGRESS_SCAN_BLOCKS_DONE, shared.blocks);
   }
 
  private:
+  static void report(int parameter, uint64_t blocks) {
+    if (!IsParallelWorker()) pgstat_progress_update_param(parameter, static_cast<int64>(blocks));
+  }
+
   void add(Entry entry, bool is_alive) {
     if (is_unique_) entry.tid = entry.tid << 1 | (is_alive ? 0 : kDeadRowBit);
     spool_.add(entry);
@@ -76,15 +79,15 @@ class TableScan {
     self.add(make_entry(self.type_, values[0], is_null[0], *row), is_alive);
   }
 
-  bool is_plainly_live(HeapTuple tuple, Buffer buffer) const {
+  HTSV_Result state_of(HeapTuple tuple, Buffer buffer) const {
     constexpr uint16 kKnownLive = HEAP_XMIN_COMMITTED | HEAP_XMAX_INVALID;
-    return !HeapTupleIsHeapOnly(tuple) &&
-           ((tuple->t_data->t_infomask & kKnownLive) == kKnownLive ||
-            HeapTupleSatisfiesVacuum(tuple, horizon_, buffer) == HEAPTUPLE_LIVE);
+    return (tuple->t_data->t_infomask & kKnownLive) == kKnownLive
+               ? HEAPTUPLE_LIVE
+               : HeapTupleSatisfiesVacuum(tuple, horizon_, buffer);
   }
 
-  // Most pages hold only live rows that are in no HOT chain. The server would index each under its
-  // own TID too, but spends several times as long on a row. Adds nothing from any other page.
+  // On most pages every row is live or dead to all. The server would index the live ones just so,
+  // but spends several times as long on a row. Adds nothing from any other page.
   bool add_settled_page(BlockNumber block) {
     const Buffer buffer =
         ReadBufferExtended(target_.heap, MAIN_FORKNUM, block, RBM_NORMAL, strategy_);
@@ -96,6 +99,8 @@ class TableScan {
     TupleDesc layout = RelationGetDescr(target_.heap);
     std::array<Entry, MaxHeapTuplesPerPage> entries;
     size_t count = 0;
+    std::array<OffsetNumber, MaxHeapTuplesPerPage> roots;
+    bool has_roots = false;
     bool is_settled = last <= entries.size();
     HeapTupleData tuple{};
     tuple.t_tableOid = RelationGetRelid(target_.heap);
@@ -105,7 +110,14 @@ class TableScan {
       tuple.t_data = reinterpret_cast<HeapTupleHeader>(PageGetItem(page, item));
       tuple.t_len = ItemIdGetLength(item);
       ItemPointerSet(&tuple.t_self, block, offset);
-      is_settled = is_plainly_live(&tuple, buffer);
+      const HTSV_Result state = state_of(&tuple, buffer);
+      if (state == HEAPTUPLE_DEAD) continue;
+      if (HeapTupleIsHeapOnly(&tuple)) {
+        // It is found by way of its HOT chain's first item.
+        if (!std::exchange(has_roots, true)) heap_get_root_tuples(page, roots.data());
+        tuple.t_self.ip_posid = roots[offset - 1];
+      }
+      is_settled = state == HEAPTUPLE_LIVE && tuple.t_self.ip_posid != InvalidOffsetNumber;
       if (!is_settled) break;
       bool is_null = false;
       const Datum value = heap_getattr(&tuple, column, layout, &is_null);
@@ -127,9 +139,12 @@ class TableScan {
   double rows_ = 0;
 };
 
-// A concurrent build must see the whole table through one snapshot.
+// Only plain columns of a heap are read directly, and not by a concurrent build, which must see the
+// whole table through one snapshot.
 bool scans_by_ranges(const BuildTarget& target) {
-  return !target.info->ii_Concurrent && target.heap->rd_tableam == GetHeapamTableAmRoutine();
+  const IndexInfo& info = *target.info;
+  return info.ii_IndexAttrNumbers[0] > 0 && info.ii_Predicate == NIL && !info.ii_Concurrent &&
+         target.heap->rd_tableam == GetHeapamTableAmRoutine();
 }
 
 }  // namespace

@@ -171,12 +171,15 @@ class Scan {
     std::array<Entry, Batch::kCapacity> dead;
     size_t count = 0;
     for (uint32_t i = 0; i < batch.size; ++i) {
-      const uint32_t at = reader_.is_backward() ? batch.size - 1 - i : i;
-      if (is_dead_[at]) dead[count++] = batch.entries[at];
+      if (is_dead_[i]) dead[count++] = batch.entries[i];
     }
+    const std::span entries(dead.data(), count);
+    if (reader_.is_backward()) std::ranges::reverse(entries);
+    // NULLs that come first in the scan come last in the leaf.
+    std::ranges::rotate(entries, std::ranges::find_if_not(entries, &Entry::is_null));
     is_dead_.reset();
     has_dead_ = false;
-    reader_.hint_dead({dead.data(), count});
+    reader_.hint_dead(entries);
   }
 
   IndexScanDesc scan_;

@@ -24,6 +24,9 @@ void Segment::decode_all(uint32_t first, uint32_t last, Entry* out) const {
 
 uint32_t Segment::decode(uint32_t first, uint32_t last, Filter filter, Entry* out) const noexcept {
   if (first >= last) return 0;
+  if (last - first > size() / 2) {
+    for (uint32_t at = 0, end = header_.payload_bytes(); at < end; at += 64) prefetch(payload_, at);
+  }
   if ((filter.skipped & header_.marks) == 0 && filter.required == 0) {
     decode_all(first, last, out);
     return last - first;

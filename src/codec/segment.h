@@ -119,12 +119,14 @@ class Segment {
     Positions found{keys_.run_start(from), keys_.run_start(to)};
     if (found.last <= found.first) return {found.first, found.first};
     // TIDs matter only where a bound cuts through a key's entries.
-    const auto first_from = [&](Entry bound) {
-      return bisect(found.first, found.last, [&](uint32_t at) { return entry(at) < bound; });
+    const auto first_from = [&](Entry bound, uint32_t near) {
+      return found.first + search_outward(found.last - found.first, near, [&](uint32_t at) {
+               return entry(found.first + at) < bound;
+             });
     };
-    if (range.low.tid != 0) found.first = first_from(range.low);
+    if (range.low.tid != 0) found.first = first_from(range.low, 0);
     if (range.high.tid != kNullTid || range.high.key == kMaxKey)
-      found.last = first_from(range.high);
+      found.last = first_from(range.high, size());
     return found;
   }
 

@@ -41,7 +41,7 @@ void write_inner(Page& page, const InnerContents& contents, const NodePolicy& po
   for (uint32_t i = 0; i < size; ++i) {
     keys[i] = children[1 + sample_position(i, size, separators)].low.key;
   }
-  set_model(page, {{keys.data(), size}, separators}, policy.inner, replaced);
+  set_model(page, {keys.data(), size}, separators, policy.inner, replaced);
 }
 
 }  // namespace alix

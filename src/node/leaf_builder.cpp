@@ -87,12 +87,8 @@ void LeafBuilder::finish(Page& page, const Range& fences, const Page* replaced) 
       keys[i] = from.key(position);
     }
   }
-  // Fitting relies on order, which the keys of a damaged segment need not have.
-  if (!std::is_sorted(keys.begin(), keys.begin() + sample_size)) {
-    std::sort(keys.begin(), keys.begin() + sample_size);
-  }
   start_page(page, 0, fences);
-  set_model(page, {{keys.data(), sample_size}, size_}, policy_.leaf, replaced);
+  set_model(page, {keys.data(), sample_size}, size_, policy_.leaf, replaced);
   write(page, leaf_capacity(policy_));
 }
 

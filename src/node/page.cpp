@@ -34,8 +34,10 @@ void copy_model(Page& page, const Page& from) noexcept {
   store_model(page, from.model(), from.header.fitted_error);
 }
 
-void set_model(Page& page, const Sample& sample, const Preference& preference,
+void set_model(Page& page, std::span<Key> keys, uint32_t count, const Preference& preference,
                const Page* replaced) noexcept {
+  if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+  const Sample sample{keys, count};
   if (replaced != nullptr && replaced->header.items > sample.count / 8 &&
       mean_error(replaced->model(), sample) <= 1.25 * replaced->header.fitted_error + 1) {
     copy_model(page, *replaced);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "advisor/advisor.h"
 #include "codec/key.h"
@@ -84,7 +85,8 @@ void start_page(Page& page, uint8_t level, const Range& fences) noexcept;
 
 // Gives a node its model: that of the page it replaces while the error has not drifted, or else a
 // newly chosen one. Pass no such page to have the advisor asked in any case.
-void set_model(Page& page, const Sample& sample, const Preference& preference,
+// `keys` are a Sample's, of a node with `count` items; those of a damaged one are put in order.
+void set_model(Page& page, std::span<Key> keys, uint32_t count, const Preference& preference,
                const Page* replaced) noexcept;
 
 // Gives a node the model of another, however badly it fits.

@@ -129,7 +129,7 @@ Page with_marks(Relation index, const Node& leaf, std::span<const Entry> entries
 void mark_leaf(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark) {
   if (entries.empty()) return;
   Page marked = with_marks(index, leaf, entries, mark);
-  replace_pages(index, {{leaf, marked}});
+  if (std::memcmp(&marked, leaf.page, sizeof marked) != 0) replace_pages(index, {{leaf, marked}});
 }
 
 // Generic records cannot carry a horizon. This record of btree's does nothing else.

@@ -18,8 +18,9 @@ namespace {
 Leaf::AllEntries scratch;
 
 NodePolicy policy_for(uint32_t variant) {
-  const Preference forced{{}, Selection::kForced, static_cast<Family>(variant % kFamilyCount)};
-  return {.kind = static_cast<KeyKind>(variant % 3), .leaf = forced, .inner = forced};
+  const Selection selection = variant % 5 < 2 ? Selection::kAdvised : Selection::kForced;
+  const Preference preference{{}, selection, static_cast<Family>(variant % kFamilyCount)};
+  return {.kind = static_cast<KeyKind>(variant % 3), .leaf = preference, .inner = preference};
 }
 
 Page make_page(uint32_t variant) {
