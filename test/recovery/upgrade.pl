@@ -58,12 +58,12 @@ sub inodes {
 }
 my $inodes = inodes($old);
 
-my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
-command_ok(['pg_dump', '--format=custom', "--file=$dump", $old->connstr('postgres')], 'pg_dump');
-
 # PostgreSQL 15.20 gives every column an option, pg_attver, that 18.6 refuses to restore. The test
 # sets no column option of its own.
 sql($old, 'UPDATE pg_attribute SET attoptions = NULL WHERE attoptions IS NOT NULL');
+
+my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
+command_ok(['pg_dump', '--format=custom', "--file=$dump", $old->connstr('postgres')], 'pg_dump');
 $old->stop;
 
 chdir $new->basedir or die "cannot enter the new server's directory: $!";
