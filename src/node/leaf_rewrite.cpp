@@ -73,8 +73,12 @@ class Repacker {
 
   // Accepts `decoded` entries just written behind the pending ones, and merges `recent` in.
   void add(uint32_t decoded, std::span<const Entry> recent) {
+    const uint32_t checked = std::max(pending_size_, 1U) - 1;
     merge_into(pending_.data() + pending_size_, decoded, recent);
     pending_size_ += decoded + recent.size();
+    // The encoder relies on order.
+    if (!std::is_sorted(pending_.begin() + checked, pending_.begin() + pending_size_))
+      state_ = Rewrite::kDamaged;
     flush(kLookahead);
   }
 
