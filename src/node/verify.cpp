@@ -34,6 +34,7 @@ const char* find_segment_damage(const Leaf& leaf, Leaf::AllEntries& scratch) {
     }
     segment->decode(0, segment->size(), kAllStored, scratch.data());
     if (scratch[0].key != segment->header().first_key) return "A segment's first key is wrong.";
+    if (segment->positions(kEverything, 0).first != 0) return "A segment's runs are malformed.";
     for (uint32_t at = 0; at < segment->size(); ++at) {
       if (scratch[at] < floor || scratch[at] >= header.fences.high) {
         return "A segment's entries are out of order or outside the fences.";
