@@ -8,7 +8,8 @@ use Workload;
 
 srand 1;
 # The postmaster logs the workers that it starts.
-my $node = start_server('main', settings => "log_min_messages = debug1\nwal_consistency_checking = ''");
+my $node = start_server('main',
+  settings => "log_min_messages = debug1\nwal_consistency_checking = ''");
 
 load_items($node);
 sql($node, 'ALTER TABLE items SET (parallel_workers = 2)');
@@ -21,7 +22,8 @@ for my $workers (0, 2) {
   for my $command (
     ['tiny', 'DROP INDEX CONCURRENTLY tiny;
       CREATE INDEX CONCURRENTLY tiny ON items USING alix (tiny) WITH (max_node_entries = 8)'],
-    ['plain', 'DROP INDEX CONCURRENTLY plain; CREATE INDEX CONCURRENTLY plain ON items USING alix (plain)'],
+    ['plain', 'DROP INDEX CONCURRENTLY plain;
+      CREATE INDEX CONCURRENTLY plain ON items USING alix (plain)'],
     ['code', 'REINDEX INDEX CONCURRENTLY code'])
   {
     my ($index, $statements) = @$command;
@@ -52,17 +54,20 @@ sub cancelled_ok {
   my ($name) = @_;
   local $Test::Builder::Level = $Test::Builder::Level + 1;
   like(await_query($builder), qr/ERROR:  57014/, $name);
-  wait_until($node, q(NOT EXISTS (SELECT FROM pg_stat_activity WHERE backend_type = 'parallel worker')));
+  wait_until($node, q(NOT EXISTS (SELECT FROM pg_stat_activity
+    WHERE backend_type = 'parallel worker')));
   is(sql($node, 'SELECT count(*) FROM pg_ls_tmpdir()'), 0, 'and leaves no temporary file');
 }
 
 for my $workers (0, 2) {
-  $builder->query_safe("SET max_parallel_maintenance_workers = $workers; SET maintenance_work_mem = '1MB'");
+  $builder->query_safe("SET max_parallel_maintenance_workers = $workers;
+    SET maintenance_work_mem = '1MB'");
 
   # A writer that comes during the scan holds the command up just after its build.
   $other->query_safe('SELECT pg_advisory_lock(1)');
   send_query($builder, 'CREATE INDEX CONCURRENTLY t_k ON t USING alix (gate(k))');
-  wait_until($node, "count(*) = 1 + $workers FROM pg_locks WHERE locktype = 'advisory' AND NOT granted");
+  wait_until($node, "count(*) = 1 + $workers FROM pg_locks
+    WHERE locktype = 'advisory' AND NOT granted");
   is(sql($node, 'SELECT phase, blocks_total, blocks_done < blocks_total FROM progress'),
     "building index: scanning table|$blocks|t", "the scan's progress with $workers workers");
   cmp_ok(sql($node, 'SELECT blocks_done FROM progress'), '>', 0, 'counts blocks') if $workers == 0;

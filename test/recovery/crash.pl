@@ -52,7 +52,8 @@ for my $mode (['replica', '2MB'], ['minimal', '1GB'], ['minimal', 0]) {
   $node->append_conf('postgresql.conf',
     "wal_level = $level\nmax_wal_senders = 0\nwal_skip_threshold = $threshold");
   $node->restart;
-  sql($node, join '', @histories{@tables}, create('unlogged', 'UNLOGGED TABLE'), fill('unlogged', 1000));
+  sql($node, join '', @histories{@tables},
+    create('unlogged', 'UNLOGGED TABLE'), fill('unlogged', 1000));
   crash($node);
   table_ok($_, 1000, "$name, $_") for @tables;
   table_ok('unlogged', 0, "$name, unlogged");
@@ -64,7 +65,8 @@ for my $mode (['replica', '2MB'], ['minimal', '1GB'], ['minimal', 0]) {
 # Page images would hide a change that the records themselves leave out.
 for my $images (qw(on off)) {
   my $name = "16 inserters, full_page_writes = $images";
-  $node->append_conf('postgresql.conf', "full_page_writes = $images\nwal_consistency_checking = ''");
+  $node->append_conf('postgresql.conf',
+    "full_page_writes = $images\nwal_consistency_checking = ''");
   $node->restart;
   sql($node, create('raced', 'TABLE') . 'ALTER TABLE raced ADD x float8 DEFAULT random();
     CREATE INDEX raced_x ON raced USING alix (x); CHECKPOINT');
@@ -81,7 +83,8 @@ for my $images (qw(on off)) {
 }
 
 # An index-only cursor holds VACUUM up halfway, after it has merged the leaves before that.
-sql($node, create('halted', 'TABLE') . 'INSERT INTO halted SELECT generate_series(1, 6000); CHECKPOINT;
+sql($node, create('halted', 'TABLE') . 'INSERT INTO halted SELECT generate_series(1, 6000);
+  CHECKPOINT;
   DELETE FROM halted WHERE k % 100 > 0');
 my $full_size = sql($node, q(SELECT pg_relation_size('halted_k')));
 my ($reader, $vacuum) = map { connect_as($node, $_) } qw(reader vacuum);

@@ -9,7 +9,8 @@ my $east = start_server('east', logical => 1);
 my $west = start_server('west');
 
 # The east server also coordinates, and reaches its own shard like the other.
-sql($east, 'CREATE EXTENSION postgres_fdw; CREATE TABLE events (k int8, n int) PARTITION BY HASH (n)');
+sql($east, 'CREATE EXTENSION postgres_fdw;
+  CREATE TABLE events (k int8, n int) PARTITION BY HASH (n)');
 for ([$east, 0], [$west, 1]) {
   my ($shard, $remainder) = @$_;
   my ($name, $host, $port) = ($shard->name, $shard->host, $shard->port);
@@ -38,18 +39,20 @@ for (
   for my $shard ($east, $west) {
     my $remote = shift @remote;
     like($remote, $top eq 'Append' ? qr/WHERE/ : qr/WHERE .* ORDER BY k/, 'is pushed down');
-    like(sql($shard, "EXPLAIN DECLARE c CURSOR FOR $remote"), qr/Index Scan.* shard_k/, 'to the index');
+    like(sql($shard, "EXPLAIN DECLARE c CURSOR FOR $remote"), qr/Index Scan.* shard_k/,
+      'to the index');
   }
   is(sql($east, $query =~ s/@/events/r), sql($east, $query =~ s/@/whole/r), 'and is right');
 }
-sql($east, "UPDATE $_ SET k = -k WHERE k < 3000; DELETE FROM $_ WHERE k > 100000") for qw(events whole);
+sql($east, "UPDATE $_ SET k = -k WHERE k < 3000; DELETE FROM $_ WHERE k > 100000")
+  for qw(events whole);
 is(sql($east, q(SELECT digest('SELECT k, NULL::tid FROM events ORDER BY k', 'Foreign Scan'))),
   sql($east, q(SELECT digest('SELECT k, NULL::tid FROM whole ORDER BY k', 'Seq Scan'))),
   'writes reach the shards');
 index_ok($_, 'shard_k', 'the index on ' . $_->name) for $east, $west;
 
-# The subscriber finds the rows of `keyed` by its key, which on 18 is an alix index too. For those of
-# `keyless` it chooses a way itself.
+# The subscriber finds the rows of `keyed` by its key, which on 18 is an alix index too. For those
+# of `keyless` it chooses a way itself.
 my $columns = 'id int NOT NULL, k float8';
 sql($east, "
   CREATE TABLE keyed ($columns, PRIMARY KEY (id));
@@ -65,7 +68,9 @@ sql($west, "
   CREATE TABLE keyless ($columns);
   CREATE INDEX keyless_k ON keyless USING alix (k) WITH (max_node_entries = 16)");
 
-sub insert { return "INSERT INTO @ SELECT i, nullif(scatter(i, 500), 0) / 4.0 FROM generate_series($_[0]) i" }
+sub insert {
+  return "INSERT INTO @ SELECT i, nullif(scatter(i, 500), 0) / 4.0 FROM generate_series($_[0]) i";
+}
 
 for (
   ['the first copy', insert('1, 1500')],
@@ -77,7 +82,8 @@ for (
   my ($name, $change) = @$_;
   sql($east, $change =~ s/@/$_/gr) for qw(keyed keyless);
   if ($name eq 'the first copy') {
-    sql($west, "CREATE SUBSCRIPTION changes CONNECTION '" . $east->connstr . " dbname=postgres' PUBLICATION changes");
+    sql($west, "CREATE SUBSCRIPTION changes CONNECTION '" . $east->connstr
+      . " dbname=postgres' PUBLICATION changes");
     $west->wait_for_subscription_sync;
   }
   $east->wait_for_catchup('changes');
@@ -87,8 +93,8 @@ for (
     index_ok($west, "${table}_k", 'and a sound index');
   }
   next unless has_unique($west);
-  is(error_of($west, q(SELECT alix_check('keyed_id', true), compare_scans('keyed_id', '@ > -9999'))),
-    '', 'and a sound replica identity');
+  is(error_of($west, q(SELECT alix_check('keyed_id', true),
+    compare_scans('keyed_id', '@ > -9999'))), '', 'and a sound replica identity');
 }
 
 log_ok($_) for $east, $west;

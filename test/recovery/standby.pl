@@ -21,7 +21,8 @@ sub insert {
 
 my $checks = join('', map { "SELECT alix_check('$_', true), compare_scans('$_');\n" } @indexes) . q(
   SELECT compare_scans('t_k', '@ IN (1, 500, 1500, 2999)'), compare_scans('t_k', '@ IS NULL'),
-    compare_scans('t_x', '@ BETWEEN 1e6 AND 2e6'), compare_scans('t_at', $$@ > date '2020-01-02'$$));
+    compare_scans('t_x', '@ BETWEEN 1e6 AND 2e6'),
+    compare_scans('t_at', $$@ > date '2020-01-02'$$));
 
 sub reader_ok {
   my ($name) = @_;
@@ -45,7 +46,8 @@ my @changes = pairs(
   'a rolled back TRUNCATE' => 'BEGIN; TRUNCATE t;' . insert(1, 100) . 'ROLLBACK',
   'REINDEX CONCURRENTLY' => 'REINDEX INDEX CONCURRENTLY t_k',
   'TRUNCATE' => 'TRUNCATE t;' . insert(1, 50),
-  'a TRUNCATE in place' => 'BEGIN; TRUNCATE t;' . insert(1, 2000) . 'TRUNCATE t;' . insert(1, 300) . 'COMMIT',
+  'a TRUNCATE in place' => 'BEGIN; TRUNCATE t;' . insert(1, 2000) . 'TRUNCATE t;' . insert(1, 300)
+    . 'COMMIT',
   'growth' => insert(301, 3000) . 'VACUUM ANALYZE t;' . insert(3001, 3200));
 for (@changes) {
   my ($name, $change) = @$_;
@@ -54,6 +56,8 @@ for (@changes) {
   reader_ok("after $name");
 }
 
+sql($primary, 'CREATE TABLE candidate AS SELECT generate_series(1, 5000) AS k;
+  CREATE INDEX ON candidate (k); ANALYZE candidate');
 my %calls = (
   alix_candidates => '',
   alix_check => q('t_k', true),
@@ -68,7 +72,9 @@ my @functions = split /\n/, sql($primary,
 
 my $joins = q(
   BEGIN;
-  SELECT use_only('index'), set_config('enable_hashjoin', 'off', true), set_config('enable_material', 'off', true);
+  SELECT use_only('index');
+  SET LOCAL enable_hashjoin = off;
+  SET LOCAL enable_material = off;
   SET LOCAL enable_nestloop = off;
   SELECT digest('SELECT a.k, b.ctid FROM t a JOIN t b USING (k) ORDER BY k', 'Merge Join');
   SET LOCAL enable_nestloop = on;
@@ -77,7 +83,8 @@ my $joins = q(
   SELECT digest('SELECT max(k) - min(k), NULL::tid FROM t', 'Index Only Scan Backward');
   COMMIT);
 my $joined = sql($primary, q(
-  SELECT digest('SELECT a.k + 0, b.ctid FROM t a JOIN t b ON a.k + 0 = b.k + 0 ORDER BY 1', 'Seq Scan')
+  SELECT digest('SELECT a.k + 0, b.ctid FROM t a JOIN t b ON a.k + 0 = b.k + 0 ORDER BY 1',
+    'Seq Scan')
   FROM generate_series(1, 2);
   SELECT digest('SELECT max(k + 0) - min(k + 0), NULL::tid FROM t', 'Seq Scan')));
 my %results = map { $_ => sql($primary, "SELECT * FROM $_($calls{$_})") } @functions;
@@ -87,20 +94,23 @@ sub everything_ok {
   my ($when) = @_;
   is(sql($standby, "SELECT * FROM $_($calls{$_})"), $results{$_}, "$_ $when") for sort @functions;
   is(sql($standby, $joins) =~ s/\A.*\n//r, $joined, "joins, min and max $when");
-  is(error_of($standby, q(SELECT compare_scans('t_k', in_parallel => true))), '', "parallel scans $when");
+  is(error_of($standby, q(SELECT compare_scans('t_k', in_parallel => true))), '',
+    "parallel scans $when");
 }
 everything_ok('in recovery');
 
 # Replay now runs while the reader does.
 my $writer = connect_as($primary, 'writer');
 send_query($writer, join '', map {
-  insert(10000 + 300 * $_, 10299 + 300 * $_) . "DELETE FROM t WHERE k / 300 = $_; VACUUM (TRUNCATE OFF) t;"
+  insert(10000 + 300 * $_, 10299 + 300 * $_)
+    . "DELETE FROM t WHERE k / 300 = $_; VACUUM (TRUNCATE OFF) t;"
 } 0 .. 9);
 reader_ok('during replay') for 1 .. 3;
 is(await_query($writer), '', 'the writer has finished');
 $writer->quit;
 
-sql($primary, 'CREATE UNLOGGED TABLE unlogged (k int); CREATE INDEX unlogged_k ON unlogged USING alix (k);
+sql($primary, 'CREATE UNLOGGED TABLE unlogged (k int);
+  CREATE INDEX unlogged_k ON unlogged USING alix (k);
   INSERT INTO unlogged SELECT generate_series(1, 1000)');
 $joined = sql($primary, $joins) =~ s/\A.*\n//r;
 %results = map { $_ => sql($primary, "SELECT * FROM $_($calls{$_})") } @functions;
@@ -111,17 +121,19 @@ for my $function (qw(alix_check alix_info alix_models alix_plot)) {
 }
 
 # A cursor stays open across the promotion.
-$reader->query_safe(q(BEGIN; SELECT use_only('index'); DECLARE c CURSOR FOR SELECT k FROM t ORDER BY k; MOVE 10 c));
+$reader->query_safe(q(BEGIN; SELECT use_only('index');
+  DECLARE c CURSOR FOR SELECT k FROM t ORDER BY k; MOVE 10 c));
 my $rest = sql($primary, 'SELECT k FROM t ORDER BY k + 0 OFFSET 10');
 $standby->promote;
 everything_ok('after promotion');
 sql($standby, insert(20000, 22000) . 'DELETE FROM t WHERE k < 1000');
-is($reader->query_safe('FETCH ALL c; COMMIT') =~ s/\n+\z//r, $rest =~ s/\n+\z//r, 'a cursor outlasts the promotion');
+is($reader->query_safe('FETCH ALL c; COMMIT'), $rest, 'a cursor outlasts the promotion');
 sql($standby, 'VACUUM t;' . insert(22001, 23000));
 reader_ok('after writes on the promoted server');
 $reader->quit;
 
-is(sql($standby, q(SELECT entries FROM alix_info('unlogged_k'))), 0, 'an unlogged index starts empty');
+is(sql($standby, q(SELECT entries FROM alix_info('unlogged_k'))), 0,
+  'an unlogged index starts empty');
 sql($standby, 'INSERT INTO unlogged SELECT scatter(i, 1000000) FROM generate_series(1, 5000) i');
 index_ok($standby, 'unlogged_k', 'and takes rows');
 

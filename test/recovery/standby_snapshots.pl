@@ -1,5 +1,5 @@
-# A snapshot on a standby sees exactly its rows, or is cancelled, whatever the primary removes. There
-# is no feedback, so the primary knows nothing of it.
+# A snapshot on a standby sees exactly its rows, or is cancelled, whatever the primary removes.
+# There is no feedback, so the primary knows nothing of it.
 use strict;
 use warnings FATAL => 'all';
 
@@ -54,7 +54,8 @@ sub conflict_ok {
   my $offset = -s $standby->logfile;
   replay($change);
   is(sql($primary, q(SELECT leaf_pages FROM alix_info('t_k'))), 1, "$name, in place of a split");
-  ok($standby->log_contains(qr/conflict with recovery\n.*row versions that must be removed/, $offset),
+  ok($standby->log_contains(qr/conflict with recovery\n.*row versions that must be removed/,
+    $offset),
     "$name, and the standby's snapshot is cancelled");
   $reader->{run}->kill_kill;
   index_ok($standby, 't_k', "$name, and new snapshots are right");
@@ -64,7 +65,8 @@ my $reader = snapshot_of_new_table();
 my $scan = q(BEGIN; SELECT use_only('index');
   EXPLAIN (ANALYZE, COSTS OFF, TIMING OFF) SELECT k FROM t ORDER BY k; COMMIT;);
 sql($primary, 'DELETE FROM t WHERE k + 0 > 2');
-like(sql($primary, $scan . $scan), qr/Heap Fetches: 10\n.*Heap Fetches: 2\n/s, 'a scan hints dead entries');
+like(sql($primary, $scan . $scan), qr/Heap Fetches: 10\n.*Heap Fetches: 2\n/s,
+  'a scan hints dead entries');
 catch_up($primary, $standby);
 send_query($reader, q(SELECT compare_scans('t_k'), alix_check('t_k', true)));
 is(await_query($reader), '', 'the standby ignores the hints');
@@ -72,7 +74,8 @@ is($reader->query('SELECT count(*) FROM t'), 10, 'and still sees their rows');
 conflict_ok($reader, 'INSERT INTO t SELECT generate_series(11, 36)', 'hinted entries are pruned');
 
 conflict_ok(snapshot_of_new_table(),
-  'SET enable_indexscan = off; SET enable_bitmapscan = off;' . 'UPDATE t SET version = version + 1;' x 6,
+  'SET enable_indexscan = off; SET enable_bitmapscan = off;'
+    . 'UPDATE t SET version = version + 1;' x 6,
   'old versions are pruned');
 
 log_ok($_) for $primary, $standby;

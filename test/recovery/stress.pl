@@ -40,7 +40,8 @@ sub start_clients {
 sub merges_in {
   my ($index, $vacuum) = @_;
   my $merges = 0;
-  $merges += $_ for $vacuum->{output} =~ /index "$index": pages: \d+ in total, (\d+) newly deleted/g;
+  $merges += $_
+    for $vacuum->{output} =~ /index "$index": pages: \d+ in total, (\d+) newly deleted/g;
   return $merges;
 }
 
@@ -91,7 +92,8 @@ for my $round (1 .. $crashes) {
   $merges{$_} += merges_in($_, $clients[0]) for @indexes;
 
   $victim->start;
-  wait_until($primary, q(NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'pgbench')));
+  wait_until($primary, q(NOT EXISTS (SELECT FROM pg_stat_activity
+    WHERE application_name = 'pgbench')));
   catch_up($primary, $standby);
   for my $node ($primary, $standby) {
     my $where = "round $round, after $kind, on the " . $node->name;

@@ -6,7 +6,8 @@ use warnings FATAL => 'all';
 use AlixTest;
 use Test::More;
 
-my $node = start_server('main', settings => "deadlock_timeout = 20ms\nwal_consistency_checking = ''");
+my $node = start_server('main',
+  settings => "deadlock_timeout = 20ms\nwal_consistency_checking = ''");
 my ($gate, $old, @racers) = map { connect_as($node, $_) } qw(gate old racer racer racer racer);
 
 sub constrain {
@@ -31,7 +32,8 @@ cmp_ok(sql($node, q(SELECT leaf_pages FROM alix_info('t_k'))), '>', 100, 'the va
 for my $clause ('', 'ON CONFLICT DO NOTHING') {
   for my $round (1 .. 4) {
     $gate->query_safe('SELECT pg_advisory_lock(1)');
-    send_query($_, "INSERT INTO t SELECT 7 FROM pg_advisory_xact_lock_shared(1) $clause") for @racers;
+    send_query($_, "INSERT INTO t SELECT 7 FROM pg_advisory_xact_lock_shared(1) $clause")
+      for @racers;
     wait_until($node, q(count(*) = 4 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted));
     $gate->query_safe('SELECT pg_advisory_unlock(1)');
     # As with btree, writers under an exclusion constraint may deadlock.

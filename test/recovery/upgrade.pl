@@ -18,7 +18,8 @@ note 'from ' . $old->pg_version . ' to ' . $new->pg_version;
 sql($old, q(
   CREATE TABLE t (a int2, b int4, c int8, d float4, e float8, f date, g timestamp, h timestamptz);
   CREATE INDEX t_a ON t USING alix (a) WITH (max_node_entries = 16);
-  CREATE INDEX t_b ON t USING alix (b) WITH (accuracy_weight = 0.2, size_weight = 0.2, speed_weight = 0.6);
+  CREATE INDEX t_b ON t USING alix (b)
+    WITH (accuracy_weight = 0.2, size_weight = 0.2, speed_weight = 0.6);
   CREATE INDEX t_c ON t USING alix (c) WITH (model = spline, root_model = linear, fillfactor = 70);
   CREATE INDEX t_d ON t USING alix (d) WITH (root_size_weight = 0.8);
   CREATE INDEX t_e ON t USING alix (e) WITH (model = exhaustive);
@@ -48,12 +49,14 @@ my $definitions = "SELECT pg_get_indexdef(c.oid), reloptions $alix_indexes ORDER
 my $checks = "SELECT count(alix_check(c.oid, true)) $alix_indexes WHERE relkind = 'i';
   SELECT count(compare_scans(c.oid)) $alix_indexes WHERE relkind = 'i' AND relname <> 'partial'";
 my $defined = sql($old, $definitions);
-like($defined, qr/t_c .* WITH \(model=spline, root_model=linear, fillfactor='70'\)/, 'options are shown');
+like($defined, qr/t_c .* WITH \(model=spline, root_model=linear, fillfactor='70'\)/,
+  'options are shown');
 
 # The files' inodes, which a rebuild would change.
 sub inodes {
   my ($node) = @_;
-  my $paths = sql($node, "SELECT pg_relation_filepath(c.oid) $alix_indexes WHERE relkind = 'i' ORDER BY relname");
+  my $paths = sql($node, "SELECT pg_relation_filepath(c.oid) $alix_indexes
+    WHERE relkind = 'i' ORDER BY relname");
   return [map { (stat $node->data_dir . "/$_")[1] } split /\n/, $paths];
 }
 my $inodes = inodes($old);
@@ -70,7 +73,8 @@ chdir $new->basedir or die "cannot enter the new server's directory: $!";
 run_log(['pg_upgrade', '--link', '--no-sync', '--old-bindir', $old_bindir // $new_bindir,
     '--new-bindir', $new_bindir, '--old-datadir', $old->data_dir, '--new-datadir', $new->data_dir,
     '--socketdir', $new->host, '--old-port', $old->port, '--new-port', $new->port])
-  or die 'pg_upgrade has failed: ', map { slurp_file($_) } glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
+  or die 'pg_upgrade has failed: ', map { slurp_file($_) }
+  glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
 chdir $ENV{TESTDIR} or die "cannot return: $!";
 $new->start;
 
@@ -83,7 +87,8 @@ crash($new);
 is(sql($new, $checks), "11\n10", 'they take writes, VACUUM and a crash');
 
 sql($new, 'CREATE DATABASE restored');
-command_ok(['pg_restore', '--exit-on-error', '--dbname', $new->connstr('restored'), $dump], 'pg_restore');
+command_ok(['pg_restore', '--exit-on-error', '--dbname', $new->connstr('restored'), $dump],
+  'pg_restore');
 is($new->safe_psql('restored', $definitions), $defined, 'restored indexes have the same options');
 is($new->safe_psql('restored', $checks), "11\n10", 'and give right answers');
 

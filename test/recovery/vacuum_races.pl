@@ -80,7 +80,8 @@ until (pin_before_merge()) { ++$tries < 20 or die 'the cursor is always too late
 $vacuum->query_safe('RESET vacuum_cost_delay');
 send_query($vacuum, $vacuum_t);
 wait_until($node, vacuum_is('BufferPin') =~ s/\)\z/ AND query ^@ 'VACUUM')/r);
-is($reader->query_safe('FETCH ALL c; COMMIT'), "16\n27", 'a cursor on a leaf due to be merged returns no dead row');
+is($reader->query_safe('FETCH ALL c; COMMIT'), "16\n27",
+  'a cursor on a leaf due to be merged returns no dead row');
 is(await_query($vacuum), '', 'VACUUM goes on');
 is(info('leaf_pages'), 1, 'and merges the leaf once it is unpinned');
 index_ok($node, 't_k', 'the index is sound');

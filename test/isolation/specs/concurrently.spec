@@ -49,11 +49,16 @@ setup
   SET enable_bitmapscan = off;
   SET jit = off;
 }
-step state { SELECT indexrelid::regclass, indisready, indisvalid FROM pg_index WHERE indrelid = 't'::regclass ORDER BY 1; }
+step state
+{
+  SELECT indexrelid::regclass, indisready, indisvalid FROM pg_index
+  WHERE indrelid = 't'::regclass ORDER BY 1;
+}
 step plan { EXPLAIN (COSTS OFF) SELECT * FROM t ORDER BY k; }
 step check
 {
-  SELECT alix_check('t_k', true), (SELECT count(*) FROM (SELECT * FROM t ORDER BY k OFFSET 0) s) AS rows,
+  SELECT alix_check('t_k', true),
+         (SELECT count(*) FROM (SELECT * FROM t ORDER BY k OFFSET 0) s) AS rows,
          ARRAY(SELECT k FROM t ORDER BY k) = ARRAY(SELECT k + 0 FROM t ORDER BY 1) AS is_right;
 }
 step open { BEGIN; DECLARE c CURSOR FOR SELECT k FROM t ORDER BY k; MOVE 990 c; }

@@ -62,8 +62,14 @@ step split { INSERT INTO t (k) SELECT i % 2000 FROM generate_series(1, 12000) i;
 step vacuum { VACUUM (INDEX_CLEANUP ON, TRUNCATE OFF) t; }
 # The freed pages come back with keys from elsewhere.
 step reuse { INSERT INTO t (k) SELECT i * (i % 2 * 2 - 1) FROM generate_series(3000, 9000) i; }
-step has_split { SELECT i.leaf_pages > 2 * b.leaf_pages AS has_split FROM alix_info('t_k') i, before b; }
-step has_merged { SELECT i.leaf_pages < b.leaf_pages / 2 AS has_merged FROM alix_info('t_k') i, before b; }
+step has_split
+{
+  SELECT i.leaf_pages > 2 * b.leaf_pages AS has_split FROM alix_info('t_k') i, before b;
+}
+step has_merged
+{
+  SELECT i.leaf_pages < b.leaf_pages / 2 AS has_merged FROM alix_info('t_k') i, before b;
+}
 step check { SELECT alix_check('t_k', true); }
 
 permutation plan open to_middle split has_split to_end to_start close check

@@ -1,5 +1,5 @@
-# A scan hints the dead entries that it has passed when it leaves their leaf. By then VACUUM may have
-# removed one, and a new row may have both its key and its TID.
+# A scan hints the dead entries that it has passed when it leaves their leaf. By then VACUUM may
+# have removed one, and a new row may have both its key and its TID.
 
 setup
 {

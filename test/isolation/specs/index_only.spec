@@ -4,7 +4,8 @@
 setup
 {
   -- A heap page a row, so that the cursor's pin in the heap protects no other row.
-  CREATE TABLE t (k int, pad char(1000) DEFAULT '') WITH (autovacuum_enabled = off, fillfactor = 10);
+  CREATE TABLE t (k int, pad char(1000) DEFAULT '')
+    WITH (autovacuum_enabled = off, fillfactor = 10);
   INSERT INTO t SELECT generate_series(100, 1200, 100);
   CREATE INDEX t_k ON t USING alix (k) WITH (max_node_entries = 16);
   DELETE FROM t WHERE k + 0 BETWEEN 300 AND 1000;

@@ -1,5 +1,5 @@
-# Write skew over keys that do not exist yet, so that only the index's predicate locks can reveal it.
-# Each transaction looks for a key and then inserts the one that the other has looked for.
+# Write skew over keys that do not exist yet, so that only the index's predicate locks can reveal
+# it. Each transaction looks for a key and then inserts the one that the other has looked for.
 
 setup
 {
@@ -39,7 +39,10 @@ step b_commit { COMMIT; }
 
 session other
 # Rows just below both keys push them onto new pages.
-step split { INSERT INTO t SELECT k + i FROM generate_series(1, 100) i, unnest(ARRAY[30000, 70000]) k; }
+step split
+{
+  INSERT INTO t SELECT k + i FROM generate_series(1, 100) i, unnest(ARRAY[30000, 70000]) k;
+}
 step delete { DELETE FROM t WHERE k + 0 BETWEEN 10000 AND 45000; }
 step merge { VACUUM (INDEX_CLEANUP ON, TRUNCATE OFF) t; }
 step has_merged { SELECT free_pages >= 3 AS has_merged FROM alix_info('t_k'); }

@@ -123,7 +123,8 @@ sub await_query {
 sub wait_for_event {
   my ($node, $name, $event) = @_;
   wait_until($node,
-    "EXISTS (SELECT FROM pg_stat_activity WHERE application_name = '$name' AND wait_event = '$event')");
+    "EXISTS (SELECT FROM pg_stat_activity
+      WHERE application_name = '$name' AND wait_event = '$event')");
 }
 
 # Checks the structure, that every row is indexed, and that every kind of scan is right.

@@ -65,11 +65,13 @@ BEGIN
     rows := format('SELECT %s, %s FROM %s WHERE %s ORDER BY 1 %s', key, scan.address, heap,
                    replace(condition, '@', key), scan.direction);
     PERFORM use_only(scan.method, in_parallel);
-    actual := digest(rows, concat_ws(' ', CASE WHEN in_parallel THEN 'Parallel' END, scan.node, index));
+    actual := digest(
+      rows, concat_ws(' ', CASE WHEN in_parallel THEN 'Parallel' END, scan.node, index));
     PERFORM use_only('seq');
     expected := digest(rows, 'Seq Scan');
     IF actual <> expected THEN
-      RAISE '% % gives %, a sequential scan %', scan.node, index, actual, expected USING DETAIL = rows;
+      RAISE '% % gives %, a sequential scan %', scan.node, index, actual, expected
+        USING DETAIL = rows;
     END IF;
   END LOOP;
 END $$;

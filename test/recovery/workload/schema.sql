@@ -1,9 +1,11 @@
--- Keys lie between 0 and 1,000,000. `tiny` has NULLs and long runs of duplicates, and nodes so small
--- that the tree is deep and always changing. `plain` has default nodes. `version` is indexed only so
--- that changing it rules out a HOT update.
-CREATE TABLE items (tiny int8, plain float8, code int4, version int4 DEFAULT 0, note int4 DEFAULT 0);
+-- Keys lie between 0 and 1,000,000. `tiny` has NULLs and long runs of duplicates, and nodes so
+-- small that the tree is deep and always changing. `plain` has default nodes. `version` is indexed
+-- only so that changing it rules out a HOT update.
+CREATE TABLE items (tiny int8, plain float8, code int4, version int4 DEFAULT 0,
+  note int4 DEFAULT 0);
 
--- Rows around a place in the key space, in the order of their codes so that writers cannot deadlock.
+-- Rows around a place in the key space, in the order of their codes so that writers cannot
+-- deadlock.
 CREATE PROCEDURE add_items(seed int8, count int4) LANGUAGE sql AS $$
   INSERT INTO items (tiny, plain, code)
   SELECT CASE scatter(seed + 1, 20)
