@@ -14,7 +14,9 @@ micro_programs = $(addprefix $(BUILD)/micro/, \
 
 $(BUILD)/micro/%: $(BUILD)/obj/bench/micro/%.o $(advisor_library) $(core)
 	@mkdir -p $(@D)
-	$(link) $< $(advisor_library) $(core_libs) -lbenchmark_main -lbenchmark -o $@
+	$(link) $(filter %.o,$^) $(advisor_library) $(core_libs) -lbenchmark_main -lbenchmark -o $@
+
+$(BUILD)/micro/codec_bench: $(unit_support:%.cpp=$(BUILD)/obj/%.o)
 
 microbench:
 	@scripts/install-packages microbench

@@ -1,8 +1,10 @@
 // Packing, decoding and searching leaves, on each kind of column that the unit tests use.
 #include <benchmark/benchmark.h>
 
-#include "../../test/unit/columns.cpp"  // NOLINT(bugprone-suspicious-include)
-#include "../../test/unit/leaves.cpp"   // NOLINT(bugprone-suspicious-include)
+#include <algorithm>
+
+#include "../../test/unit/columns.h"
+#include "../../test/unit/leaves.h"
 
 namespace alix::test {
 namespace {

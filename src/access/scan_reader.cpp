@@ -14,6 +14,9 @@ namespace {
 constexpr uint32_t kFirstLimit = 64;
 constexpr uint32_t kGrowth = 4;
 
+// Keys closer together than this many to a leaf share cache lines anyway.
+constexpr uint32_t kLookAhead = 32;
+
 }  // namespace
 
 void ScanReader::start(bool backward) {
@@ -62,6 +65,21 @@ void ScanReader::note_doubts() {
   }
 }
 
+// An array's keys are known in advance, so their cache misses need not come one after another.
+void ScanReader::look_ahead(const Leaf& leaf) const {
+  const int64_t step = backward_ ? -1 : 1;
+  int64_t next = cursor_.range + step;
+  for (uint32_t count = 0; count < kLookAhead && next >= 0 && next < ranges_.size();
+       ++count, next += step) {
+    const Entry start = start_of(ranges_[next]);
+    if (!leaf.page().header.fences.contains(start)) {
+      expect_descent(scan_->indexRelation, start);
+      return;
+    }
+    leaf.prefetch_key(start.key);
+  }
+}
+
 inline void ScanReader::read_leaf() {
   Relation index = scan_->indexRelation;
   leaf_ = lock_node(index, {.target = target()}, std::exchange(leaf_, {}));
@@ -69,6 +87,7 @@ inline void ScanReader::read_leaf() {
   if (IsolationIsSerializable()) PredicateLockPage(index, leaf_.block, scan_->xs_snapshot);
 
   const Leaf leaf(*leaf_.page);
+  if (ranges_.size() > 1) look_ahead(leaf);
   const Filter filter = scan_->ignore_killed_tuples ? kUnmarked : kUnburied;
   const uint32_t enough = std::min(limit_, Batch::kEnough);
   do {

@@ -66,8 +66,10 @@ class ScanReader {
 
  private:
   bool has_more();
-  Entry target() const { return backward_ ? cursor_.rest.high.previous() : cursor_.rest.low; }
+  Entry start_of(const Range& range) const { return backward_ ? range.high.previous() : range.low; }
+  Entry target() const { return start_of(cursor_.rest); }
   void read_leaf();
+  void look_ahead(const Leaf& leaf) const;
   void note_doubts();
   bool claim_shared_batch();
 

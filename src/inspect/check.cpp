@@ -49,11 +49,9 @@ class TreeCheck {
         report_damage(walk_.index(), parent.block, "A child is past the end of the file.");
       }
       walk_.copy_block(inner.block(slot), child);
-      if (child.page.is_free() || child.header().level + 1 != parent.header().level ||
-          child.header().fences != inner.fences(slot)) {
+      if (!inner.describes(slot, child.page)) {
         if (!is_current(parent)) break;
-        report_damage(walk_.index(), child.block,
-                      psprintf("It does not match its parent at block %u.", parent.block));
+        report_wrong_child(walk_.index(), parent.block, child.block);
       }
       walk_.verify(child);
       if (child.block < length_) is_reached_[child.block / 8] |= 1U << (child.block % 8);

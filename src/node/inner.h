@@ -43,6 +43,12 @@ class Inner {
     return {low(slot), slot + 1 < size() ? low(slot + 1) : page_.header.fences.high};
   }
 
+  // Whether a page is the live node that a slot stands for.
+  bool describes(uint32_t slot, const Page& child) const {
+    return !child.is_free() && child.header.level + 1 == page_.header.level &&
+           child.header.fences == fences(slot);
+  }
+
   // The slot of the child whose fences hold target, if the node's own do.
   uint32_t find(Entry target) const { return find(target, guess(target.key)); }
 

@@ -32,13 +32,16 @@ uint32_t Leaf::guess_run(uint32_t index, const Segment& segment, Key key,
   }
   const Key first = segment.header().first_key;
   const Key last = index + 1 < segments() ? segment_header(index + 1).first_key : header_.last_key;
-  if (key <= first) return 0;
-  if (key >= last) return segment.runs() - 1;
-  const auto half = [](Key distance) {
-    return static_cast<float>(static_cast<int64_t>(distance / 2));
-  };
-  return static_cast<uint32_t>(half(key - first) / (half(last - first) + 0.5F) *
-                               static_cast<float>(segment.runs()));
+  return interpolate(key, first, last, segment.runs());
+}
+
+void Leaf::prefetch_key(Key key) const noexcept {
+  if (segments() == 0) return;
+  const uint32_t predicted = predict(page_.model(), key, header_.items);
+  const uint32_t index = find_segment({0, key}, predicted);
+  if (const std::optional<Segment> found = segment(index)) {
+    found->prefetch_near(guess_run(index, *found, key, predicted));
+  }
 }
 
 // Reads from one segment, ascending, and narrows `part` to what that segment answers for.

@@ -26,6 +26,20 @@ inline constexpr uint32_t kMaxSegments = kPageBytes / sizeof(SegmentHeader);
 // One read() returns at most its limit plus kMaxTailEntries entries, and never more than this.
 inline constexpr uint32_t kMaxReadEntries = kMaxSegmentEntries + kMaxTailEntries;
 
+// Doubling a segment halves its header's share, but widens residuals and lengthens the search.
+inline constexpr uint32_t kUsualSegment = kMaxSegmentEntries / 2;
+
+// Where a key would lie among `count` that are evenly spread from first to last: at most count.
+inline uint32_t interpolate(Key key, Key first, Key last, uint32_t count) {
+  if (key <= first) return 0;
+  if (key >= last) return count;
+  const auto half = [](Key distance) {
+    return static_cast<float>(static_cast<int64_t>(distance / 2));
+  };
+  return static_cast<uint32_t>(half(key - first) / (half(last - first) + 0.5F) *
+                               static_cast<float>(count));
+}
+
 struct ReadOptions {
   bool backward = false;
   Filter filter = kUnburied;
@@ -69,6 +83,9 @@ class Leaf {
   // may hold no entry. Returns how many it wrote.
   std::optional<uint32_t> read(Range& rest, const ReadOptions& options, Entry* out) const noexcept;
 
+  // Starts loading what a read() from this key on will need.
+  void prefetch_key(Key key) const noexcept;
+
   // Writes all entries that pass the filter, ascending. Returns how many.
   using AllEntries = std::array<Entry, kMaxLeafEntries + kMaxReadEntries>;
   std::optional<uint32_t> read_all(Filter filter, AllEntries& out) const noexcept;
@@ -86,12 +103,6 @@ class Leaf {
   const Page& page_;
   const NodeHeader& header_;
 };
-
-// Starts loading the parts of a leaf that any lookup reads first.
-[[gnu::always_inline]] inline void prefetch_leaf(const Page* page) {
-  for (const int offset : {0, 64, 128}) prefetch(page, offset);
-  for (uint32_t index = 0; index < 8; ++index) prefetch(page, Leaf::segment_header_offset(index));
-}
 
 // Merges sorted `extra` into the `count` sorted entries at `entries`, which has room for both.
 void merge_into(Entry* entries, uint32_t count, std::span<const Entry> extra) noexcept;

@@ -6,9 +6,6 @@
 namespace alix {
 namespace {
 
-// Doubling a segment halves its header's share, but widens residuals and lengthens the search.
-constexpr uint32_t kUsualSegment = kMaxSegmentEntries / 2;
-
 // A leaf's last few bytes are not worth a header.
 constexpr uint32_t kShortestFiller = 16;
 

@@ -57,12 +57,13 @@ Node read_node(Relation index, Block block, Lock lock, BufferAccessStrategy stra
   return node;
 }
 
+void report_wrong_child(Relation index, Block parent, Block child) {
+  report_damage(index, child, psprintf("It does not match its parent at block %u.", parent));
+}
+
 void require_child(Relation index, const Node& parent, uint32_t slot, const Node& child) {
-  if (child.page->is_free() || child.header().level + 1 != parent.header().level ||
-      child.header().fences != Inner(*parent.page).fences(slot)) {
-    report_damage(index, child.block,
-                  psprintf("It does not match its parent at block %u.", parent.block));
-  }
+  if (!Inner(*parent.page).describes(slot, *child.page))
+    report_wrong_child(index, parent.block, child.block);
 }
 
 Node lock_child(Relation index, const Node& parent, uint32_t slot) {

@@ -78,6 +78,8 @@ inline void require_readable(Relation index, const Node& node) {
 // Pins and locks a block that must exist, and checks it with require_readable().
 Node read_node(Relation index, Block block, Lock lock, BufferAccessStrategy strategy = nullptr);
 
+[[noreturn]] void report_wrong_child(Relation index, Block parent, Block child);
+
 // Raises an error unless this locked child is what its locked parent's slot says.
 void require_child(Relation index, const Node& parent, uint32_t slot, const Node& child);
 

@@ -45,14 +45,14 @@ Set* set_for(uint64_t owner, Block block) {
   return sets.empty() ? nullptr : &sets[(hash >> 32) * sets.size() >> 32];
 }
 
-// Keeps the buffers of the children that a node still has after a few splits or merges.
+// Keeps the sightings of the children that a node still has after a few splits or merges.
 void refresh(CachedNode& copy, const Page& page) {
   const Inner before(copy.page);
   const Inner after(page);
-  const std::array<Buffer, kMaxChildren> known = copy.buffers;
+  const std::array<Sighting, kMaxChildren> known = copy.sightings;
   for (uint32_t slot = 0, old = 0; slot < after.size(); ++slot) {
     while (old + 1 < before.size() && before.low(old) < after.low(slot)) ++old;
-    copy.buffers[slot] = before.block(old) == after.block(slot) ? known[old] : InvalidBuffer;
+    copy.sightings[slot] = before.block(old) == after.block(slot) ? known[old] : Sighting{};
   }
   copy.page = page;
 }
@@ -86,11 +86,12 @@ CachedNode* offer_to_cache(Relation index, const Node& node) {
     for (Slot& other : *set) --other.credit;
     return nullptr;
   }
-  if (slot.copy == nullptr) slot.copy = make_in<CachedNode>(context);
+  if (slot.copy == nullptr)
+    slot.copy = static_cast<CachedNode*>(MemoryContextAlloc(context, sizeof(CachedNode)));
   slot = {owner, node.block, kCredit, slot.copy};
   slot.copy->recent_leaf = {};
   slot.copy->page = *node.page;
-  slot.copy->buffers.fill(InvalidBuffer);
+  slot.copy->sightings.fill({});
   return slot.copy;
 }
 

@@ -4,6 +4,7 @@
 // cache is never invalidated: copies are refreshed when they mislead, and replaced when unused.
 #pragma once
 
+#include "node/leaf_outline.h"
 #include "storage/buffers.h"
 
 namespace alix {
@@ -11,17 +12,23 @@ namespace alix {
 // The setting alix.cache_size.
 inline int cache_kilobytes = 8192;
 
-// A leaf that a descent has ended at.
+// What a child was like when it was last read.
+struct Sighting {
+  Buffer buffer = InvalidBuffer;
+  LeafOutline outline;
+};
+
+// A leaf that a descent has ended at, or is about to.
 struct RecentLeaf {
   Range fences{};
   Block block = InvalidBlockNumber;
-  Buffer buffer = InvalidBuffer;
+  Sighting sighting;
 };
 
 struct CachedNode {
   RecentLeaf recent_leaf;  // Of a root. Appends and ordered probes come to one leaf many times.
   Page page;
-  std::array<Buffer, kMaxChildren> buffers;  // Where each child was last seen.
+  std::array<Sighting, kMaxChildren> sightings;
 };
 
 // A returned copy lasts until the next call to either function.

@@ -2,6 +2,10 @@
 
 #include "storage/cache.h"
 
+extern "C" {
+#include "storage/buf_internals.h"
+}
+
 namespace alix {
 namespace {
 
@@ -13,7 +17,7 @@ struct Link {
   Block block = kRootBlock;
   int level = kAnyLevel;
   Range fences = kEverything;
-  Buffer* last_seen_in = nullptr;
+  Sighting* sighting = nullptr;
 };
 
 // Where the last step came from, if that was a page and not a copy.
@@ -34,30 +38,48 @@ Link follow(const Page& page, CachedNode* copy, const Descent& descent) {
   if (page.header.level == descent.level) return {kRootBlock, descent.level};
   const Inner node(page);
   const uint32_t guess = node.guess(descent.target.key);
-  if (copy != nullptr) prefetch(&copy->buffers[guess]);
+  if (copy != nullptr) prefetch(&copy->sightings[guess]);
   const uint32_t slot = node.find(descent.target, guess);
   return {node.block(slot), page.header.level - 1, node.fences(slot),
-          copy != nullptr ? &copy->buffers[slot] : nullptr};
+          copy != nullptr ? &copy->sightings[slot] : nullptr};
 }
 
-Node pin_link(Relation index, const Link& link, BufferAccessStrategy strategy) {
+bool was_seen(const Link& link) {
+  return link.sighting != nullptr && link.sighting->buffer != InvalidBuffer;
+}
+
+Node pin_link(Relation index, const Link& link, const Descent& descent) {
   // ReadRecentBuffer() skips the buffer table, but also does not tell the replacement policy that
   // the page is in use. Now and then, ReadBuffer() has to.
   static uint32_t dice = 1;
   dice = dice * 1664525 + 1013904223;
-  if (link.last_seen_in != nullptr && *link.last_seen_in != InvalidBuffer) {
-    const Buffer buffer = *link.last_seen_in;
-    Page* page = page_in(buffer);
-    prefetch_leaf(page);
+  if (was_seen(link)) {
+    const Buffer buffer = link.sighting->buffer;
+    if (descent.lock == Lock::kShare) {
+      link.sighting->outline.prefetch_lookup(page_in(buffer), link.fences, descent.target.key);
+    } else {
+      link.sighting->outline.prefetch_insert(page_in(buffer));
+    }
     if (dice >> 27 != 0 && ReadRecentBuffer(file_of(index), MAIN_FORKNUM, link.block, buffer)) {
       pgstat_count_buffer_read(index);
       pgstat_count_buffer_hit(index);
-      return {buffer, link.block, page};
+      return {buffer, link.block, page_in(buffer)};
     }
   }
-  const Node node = pin_node(index, link.block, strategy);
-  if (link.last_seen_in != nullptr) *link.last_seen_in = node.buffer;
+  const Node node =
+      pin_node(index, link.block, link.level == descent.level ? descent.strategy : nullptr);
+  if (link.sighting != nullptr) link.sighting->buffer = node.buffer;
   return node;
+}
+
+// Should the root's copy have been replaced meanwhile, this writes to one that ignores it.
+void remember_leaf(CachedNode& root, const Link& link, const Node& leaf, Lock lock) {
+  if (link.sighting != nullptr && link.sighting != &root.recent_leaf.sighting) {
+    LeafOutline& outline = link.sighting->outline;
+    lock == Lock::kShare ? outline.note_segments(Leaf(*leaf.page))
+                         : outline.note_tail(Leaf(*leaf.page));
+  }
+  root.recent_leaf = {link.fences, leaf.block, {leaf.buffer, {}}};
 }
 
 // A node can differ from what its parent said only if the parent has changed since, because both
@@ -68,10 +90,7 @@ void require_changed(Relation index, const Origin& parent, const Link& link) {
   Node again = read_node(index, parent.block, Lock::kShare);
   const bool is_unchanged = again.header().revision == parent.revision;
   again.release();
-  if (is_unchanged) {
-    report_damage(index, link.block,
-                  psprintf("It does not match its parent at block %u.", parent.block));
-  }
+  if (is_unchanged) report_wrong_child(index, parent.block, link.block);
 }
 
 }  // namespace
@@ -85,7 +104,7 @@ Node lock_node(Relation index, const Descent& descent, Node pinned) {
   if (root != nullptr) {
     RecentLeaf& recent = root->recent_leaf;
     link = recent.fences.contains(descent.target)
-               ? Link{recent.block, 0, recent.fences, &recent.buffer}
+               ? Link{recent.block, 0, recent.fences, &recent.sighting}
                : follow(root->page, root, descent);
   }
   for (;;) {
@@ -102,15 +121,14 @@ Node lock_node(Relation index, const Descent& descent, Node pinned) {
 
     if (pinned.block != link.block || !pinned) {
       pinned.unpin();
-      pinned = pin_link(index, link, is_wanted ? descent.strategy : nullptr);
+      pinned = pin_link(index, link, descent);
     }
     if (pinned) {
       pinned.lock(is_wanted ? descent.lock : Lock::kShare);
       require_readable(index, pinned);
       if (leads_to(*pinned.page, link, descent.target)) {
         if (is_wanted) {
-          // Should the root's copy have been replaced meanwhile, this goes to one that ignores it.
-          if (root != nullptr) root->recent_leaf = {link.fences, pinned.block, pinned.buffer};
+          if (root != nullptr) remember_leaf(*root, link, pinned, descent.lock);
           return pinned;
         }
         if (pinned.header().level < descent.level) break;
@@ -129,6 +147,21 @@ Node lock_node(Relation index, const Descent& descent, Node pinned) {
   }
   pinned.release();
   return {};
+}
+
+void expect_descent(Relation index, Entry target) {
+  CachedNode* const root = find_cached(index, kRootBlock);
+  Link link;
+  for (CachedNode* copy = root; link.level != 0;
+       copy = link.level > 0 ? find_cached(index, link.block) : nullptr) {
+    if (copy == nullptr || !leads_to(copy->page, link, target)) return;
+    link = follow(copy->page, copy, {.target = target});
+  }
+  if (!was_seen(link)) return;
+  const Buffer buffer = link.sighting->buffer;
+  link.sighting->outline.prefetch_lookup(page_in(buffer), link.fences, target.key);
+  if (!BufferIsLocal(buffer)) prefetch(GetBufferDescriptor(buffer - 1));
+  root->recent_leaf = {link.fences, link.block, {buffer, {}}};
 }
 
 uint8_t root_level(Relation index) {

@@ -18,6 +18,10 @@ struct Descent {
 // which is reused or dropped.
 Node lock_node(Relation index, const Descent& descent, Node pinned = {});
 
+// Says that the next descent will be for this leaf entry, so that its page is on its way into the
+// processor's cache by then. Touches no buffer.
+void expect_descent(Relation index, Entry target);
+
 // The root's level: the number of stages above the leaves. Only as fresh as the cache.
 uint8_t root_level(Relation index);
 
