@@ -1,6 +1,7 @@
 #include "access/vacuum.h"
 
 #include "access/options.h"
+#include "node/leaf_marks.h"
 #include "storage/descent.h"
 #include "storage/merge.h"
 #include "storage/wal.h"
@@ -47,20 +48,21 @@ class Vacuum {
 
  private:
   void clean(const Node& leaf, IndexBulkDeleteCallback is_dead, void* callback_state) {
-    Leaf::AllEntries& entries = leaf_scratch();
-    const uint32_t count =
-        require_sound(Leaf(*leaf.page).read_all(kUnburied, entries), info_.index, leaf.block);
+    Page marked = *leaf.page;
+    uint32_t live = 0;
     uint32_t dead = 0;
-    for (uint32_t i = 0; i < count; ++i) {
-      ItemPointerData row = pointer_of(entries[i]);
-      if (is_dead(&row, callback_state)) entries[dead++] = entries[i];
-    }
+    const bool is_sound = mark_where(marked, kEverything, kTombstone, [&](Entry entry) {
+      ItemPointerData row = pointer_of(entry);
+      const bool is_gone = is_dead(&row, callback_state);
+      ++(is_gone ? dead : live);
+      return is_gone;
+    });
+    if (!is_sound) report_bad_segment(info_.index, leaf.block);
     stats_.tuples_removed += dead;
-    stats_.num_index_tuples += count - dead;
-    const uint32_t live = count - dead;
-    const uint32_t stored = Leaf(*leaf.page).size();
+    stats_.num_index_tuples += live;
     if (dead == 0) return;
-    Page marked = with_marks(info_.index, leaf, {entries.data(), dead}, kTombstone);
+
+    const uint32_t stored = Leaf(marked).size();
     Page repacked;
     const bool is_repacked = live <= stored - stored / kRepackDivisor &&
                              repack_leaf(marked, policy_, repacked) == Rewrite::kDone;

@@ -134,36 +134,4 @@ void merge_into(Entry* entries, uint32_t count, std::span<const Entry> extra) no
   }
 }
 
-bool mark_entries(Page& page, std::span<const Entry> entries, Marks mark) noexcept {
-  const Leaf leaf(page);
-  const Tail tail(page);
-  for (uint32_t slot = 0, slots = tail.size(); slot < slots; ++slot) {
-    if (std::binary_search(entries.begin(), entries.end(), tail.entry(slot))) {
-      mark_in_tail(page, slot, mark);
-    }
-  }
-
-  std::array<Entry, kMaxSegmentEntries> stored;
-  for (uint32_t index = 0; index < leaf.segments() && !entries.empty(); ++index) {
-    if (index + 1 < leaf.segments() && leaf.segment_header(index + 1).first_key < entries[0].key) {
-      continue;
-    }
-    const std::optional<Segment> segment = leaf.segment(index);
-    if (!segment) return false;
-    const auto [first, last] = segment->positions({entries.front(), entries.back().next()}, 0);
-    const uint32_t count = segment->decode(first, last, kAllStored, stored.data());
-    auto& header =
-        *reinterpret_cast<SegmentHeader*>(page.bytes() + Leaf::segment_header_offset(index));
-    std::byte* bitmap =
-        page.bytes() + leaf.payloads_offset() + header.offset + header.bitmap_offset(mark);
-    for (uint32_t i = 0; i < count && !entries.empty(); ++i) {
-      while (!entries.empty() && entries.front() < stored[i]) entries = entries.subspan(1);
-      if (entries.empty() || entries.front() != stored[i]) continue;
-      bitmap[(first + i) / 8] |= std::byte{1} << ((first + i) % 8);
-      header.marks |= mark;
-    }
-  }
-  return true;
-}
-
 }  // namespace alix

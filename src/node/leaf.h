@@ -107,8 +107,4 @@ class Leaf {
 // Merges sorted `extra` into the `count` sorted entries at `entries`, which has room for both.
 void merge_into(Entry* entries, uint32_t count, std::span<const Entry> extra) noexcept;
 
-// Marks those of these sorted entries that the leaf holds without a tombstone. Never needs space.
-// Returns whether the page is sound.
-bool mark_entries(Page& page, std::span<const Entry> entries, Marks mark) noexcept;
-
 }  // namespace alix

@@ -47,10 +47,14 @@ inline Page* page_in(Buffer buffer) { return reinterpret_cast<Page*>(buffer_byte
 // Raises index_corrupted. The detail is a whole sentence.
 [[noreturn]] void report_damage(Relation index, Block block, const char* detail);
 
+[[noreturn]] inline void report_bad_segment(Relation index, Block leaf) {
+  report_damage(index, leaf, "A segment is malformed.");
+}
+
 // The value of a read that reports damage by being empty.
 template <typename T>
 T require_sound(const std::optional<T>& result, Relation index, Block block) {
-  if (!result) report_damage(index, block, "A segment is malformed.");
+  if (!result) report_bad_segment(index, block);
   return *result;
 }
 

@@ -98,7 +98,7 @@ Node lock_roomy_parent(Relation index, Entry target, const NodePolicy& policy) {
 bool try_repack(Relation index, const Node& leaf, const NodePolicy& policy) {
   Page repacked;
   const Rewrite result = repack_leaf(*leaf.page, policy, repacked);
-  if (result == Rewrite::kDamaged) report_damage(index, leaf.block, "A segment is malformed.");
+  if (result == Rewrite::kDamaged) report_bad_segment(index, leaf.block);
   if (result == Rewrite::kDone) replace_pages(index, {{leaf, repacked}});
   return result == Rewrite::kDone;
 }

@@ -3,6 +3,8 @@
 // fragments: uint16 offset, uint16 length, bytes. Redo applies them and zeroes the free space.
 #include "storage/wal.h"
 
+#include "node/leaf_marks.h"
+
 extern "C" {
 #include "access/xlog.h"
 #include "access/xloginsert.h"
@@ -118,17 +120,10 @@ void append_entry(Relation index, const Node& leaf, Entry entry) {
   END_CRIT_SECTION();
 }
 
-Page with_marks(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark) {
-  Page marked = *leaf.page;
-  if (!mark_entries(marked, entries, mark)) {
-    report_damage(index, leaf.block, "A segment is malformed.");
-  }
-  return marked;
-}
-
 void mark_leaf(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark) {
   if (entries.empty()) return;
-  Page marked = with_marks(index, leaf, entries, mark);
+  Page marked = *leaf.page;
+  if (!mark_entries(marked, entries, mark)) report_bad_segment(index, leaf.block);
   if (std::memcmp(&marked, leaf.page, sizeof marked) != 0) replace_pages(index, {{leaf, marked}});
 }
 

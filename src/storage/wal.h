@@ -22,10 +22,7 @@ void replace_init_page(const Replacement& replacement);
 // Adds an entry to the tail of an exclusively locked leaf, which has room.
 void append_entry(Relation index, const Node& leaf, Entry entry);
 
-// A copy of a locked leaf in which these sorted entries are marked.
-Page with_marks(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark);
-
-// Marks them in the leaf itself, which is locked exclusively.
+// Marks sorted entries of an exclusively locked leaf.
 void mark_leaf(Relation index, const Node& leaf, std::span<const Entry> entries, Marks mark);
 
 // Makes standbys wait for, or cancel, queries that could see rows deleted by transactions up to

@@ -9,6 +9,7 @@
 
 #include "node/inner.h"
 #include "node/leaf_builder.h"
+#include "node/leaf_marks.h"
 #include "node/leaf_rewrite.h"
 #include "node/verify.h"
 

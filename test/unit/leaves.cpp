@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "node/leaf_builder.h"
+#include "node/leaf_marks.h"
 
 namespace alix::test {
 
