@@ -25,15 +25,19 @@ compare_script() {
 
 workload_point() { compare_script point point $((PROBES / 10)); }
 workload_hundred() { compare_script hundred hundred $((PROBES / 100)); }
-workload_connect() { compare_script connect point $((PROBES / 2000)) --connect; }
 
-# write_script KEY SCRIPT SAMPLER MEASURE TRANSACTIONS OPTION...: for the scripts that write w.
+# write_script KEY SCRIPT SAMPLER MEASURE TRANSACTIONS OPTION...: for the scripts that use w.
 write_script() {
   feed_fixed "$1" "$rows / 10"
   for_both create_w 1
   for_both sql "CREATE SEQUENCE w_next START $((rows / 10 + 2)) OWNED BY w.k"
   in_turns "${@:3}" --file="bench/pgbench/$2.sql" --define=rows=$((rows / 10 + 1))
   check_w
+}
+
+# On a table for each method, since even a hidden alix index makes a connection load the library.
+workload_connect() {
+  write_script i lookup time_pgbench connect $((PROBES / 2000)) --connect
 }
 
 workload_append() {
