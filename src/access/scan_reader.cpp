@@ -17,6 +17,8 @@ constexpr uint32_t kGrowth = 4;
 // Keys closer together than this many to a leaf share cache lines anyway.
 constexpr uint32_t kLookAhead = 32;
 
+constexpr BlockNumber kBlocksPerMapPage = (BLCKSZ - SizeOfPageHeaderData) * 8 / BITS_PER_HEAPBLOCK;
+
 }  // namespace
 
 void ScanReader::start(bool backward) {
@@ -59,7 +61,8 @@ void ScanReader::note_doubts() {
   for (uint32_t i = 0; i < batch_.size; ++i) {
     if (heap_block(batch_.entries[i]) != block) {
       block = heap_block(batch_.entries[i]);
-      is_all_visible = VM_ALL_VISIBLE(scan_->heapRelation, block, &visibility_map_);
+      Buffer& map_page = visibility_map_[block / kBlocksPerMapPage % visibility_map_.size()];
+      is_all_visible = VM_ALL_VISIBLE(scan_->heapRelation, block, &map_page);
     }
     batch_.is_doubtful[i] = !is_all_visible;
   }
@@ -154,8 +157,9 @@ void ScanReader::hint_dead(std::span<const Entry> entries) {
 
 void ScanReader::rest() {
   leaf_.unpin();
-  if (visibility_map_ != InvalidBuffer)
-    ReleaseBuffer(std::exchange(visibility_map_, InvalidBuffer));
+  for (Buffer& map_page : visibility_map_) {
+    if (map_page != InvalidBuffer) ReleaseBuffer(std::exchange(map_page, InvalidBuffer));
+  }
 }
 
 }  // namespace alix

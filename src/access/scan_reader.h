@@ -81,7 +81,7 @@ class ScanReader {
   uint32_t limit_ = 0;
   Cursor cursor_{};
   Node leaf_;
-  Buffer visibility_map_ = InvalidBuffer;
+  std::array<Buffer, 8> visibility_map_{};  // Several pages, since TIDs jump between them.
   Batch batch_;
 };
 

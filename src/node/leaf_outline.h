@@ -12,6 +12,7 @@ class LeafOutline {
  public:
   void note_segments(const Leaf& leaf) {
     entries_ = 0;
+    prints_ = leaf.tail().empty() ? 0 : leaf.page().header.tail_offset;
     if (leaf.segments() == 0) return;
     const SegmentHeader& first = leaf.segment_header(0);
     if (first.entries != kUsualSegment || (first.key_shape.runs | first.tid_shape.runs) != 0)
@@ -23,13 +24,16 @@ class LeafOutline {
 
   void note_tail(const Leaf& leaf) {
     next_slot_ = leaf.page().header.frame.lower;
-    next_print_ = static_cast<uint16_t>(leaf.page().header.tail_offset + leaf.tail().size());
+    prints_ = static_cast<uint16_t>(leaf.page().header.tail_offset + leaf.tail().size());
   }
 
   [[gnu::always_inline]] void prefetch_lookup(const Page* page, const Range& fences,
                                               Key key) const {
     for (const int offset : {0, 64, 128}) prefetch(page, offset);
     for (uint32_t index = 0; index < 8; ++index) prefetch(page, Leaf::segment_header_offset(index));
+    if (prints_ != 0) {
+      for (const int offset : {0, 64, 128}) prefetch(page, prints_ + offset);
+    }
     if (entries_ == 0) return;
     // As if every segment were like the first, and the keys evenly spread.
     constexpr uint32_t kUsualPayloads = sizeof(NodeHeader) + 32;
@@ -46,7 +50,7 @@ class LeafOutline {
   }
 
   [[gnu::always_inline]] void prefetch_insert(const Page* page) const {
-    for (const int offset : {0, 64, int{next_print_}, next_slot_ + 14, next_slot_ + 40})
+    for (const int offset : {0, 64, int{prints_}, next_slot_ + 14, next_slot_ + 40})
       prefetch(page, offset);
   }
 
@@ -55,7 +59,7 @@ class LeafOutline {
   uint8_t key_width_ = 0;
   uint8_t tid_width_ = 0;
   uint16_t next_slot_ = 0;
-  uint16_t next_print_ = 0;
+  uint16_t prints_ = 0;  // The first print for lookups, or the next one for inserts.
 };
 
 }  // namespace alix
