@@ -27,12 +27,6 @@ struct SharedBuild {
   SharedScan scan;
 };
 
-void set_up_scan(SharedScan& scan, Relation heap, int processes) {
-  pg_atomic_init_u64(&scan.next_block, 0);
-  scan.blocks = RelationGetNumberOfBlocks(heap);
-  scan.budget_bytes = size_t{1024} * maintenance_work_mem / processes;
-}
-
 void* queue_memory(shm_toc* contents, int worker) {
   return static_cast<char*>(shm_toc_lookup(contents, kQueuesKey, false)) + worker * kQueueBytes;
 }
@@ -111,7 +105,9 @@ void work(dsm_segment* segment, shm_toc* contents) {
 }  // namespace
 
 BuildWorkers::BuildWorkers(const BuildTarget& target) : target_(target) {
-  set_up_scan(private_scan_, target.heap, 1);
+  private_scan_.set_up(target, 1);
+  // Planning may run users' functions, which a truncation at commit has no snapshot for.
+  if (private_scan_.blocks == 0) return;
   const int workers =
       std::min(planned_build_workers(target.heap, target.index, target.info), kMaxWorkers);
   if (workers > 0) launch(workers);
@@ -119,7 +115,7 @@ BuildWorkers::BuildWorkers(const BuildTarget& target) : target_(target) {
 
 void BuildWorkers::launch(int workers) {
   EnterParallelMode();
-  context_ = CreateParallelContext("alix", "alix_build_worker", workers);
+  context_ = CreateParallelContext("$libdir/alix", "alix_build_worker", workers);
   if (target_.info->ii_Concurrent) snapshot_ = RegisterSnapshot(GetTransactionSnapshot());
   const char* query = debug_query_string != nullptr ? debug_query_string : "";
   const std::array<std::pair<uint64_t, size_t>, 4> parts{{
@@ -144,7 +140,7 @@ void BuildWorkers::launch(int workers) {
                                                                    target_.info->ii_Unique,
                                                                    {}};
   scan_ = &shared->scan;
-  set_up_scan(*scan_, target_.heap, workers + 1);
+  scan_->set_up(target_, workers + 1);
   table_scan_ = static_cast<ParallelTableScanDesc>(shm_toc_lookup(contents, kTableScanKey, false));
   table_parallelscan_initialize(target_.heap, table_scan_, snapshot_);
   for (int worker = 0; worker < workers; ++worker) {

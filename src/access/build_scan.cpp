@@ -149,11 +149,18 @@ bool scans_by_ranges(const BuildTarget& target) {
 
 }  // namespace
 
+void SharedScan::set_up(const BuildTarget& target, int processes) {
+  pg_atomic_init_u64(&next_block, 0);
+  blocks = RelationGetNumberOfBlocks(target.heap);
+  budget_bytes = size_t{1024} * maintenance_work_mem / processes;
+  by_ranges = scans_by_ranges(target);
+}
+
 ScanResult scan_table(const BuildTarget& target, SharedScan& shared,
                       ParallelTableScanDesc parallel) {
   auto* spool = make<Spool>(shared.budget_bytes, size_t{shared.blocks} * MaxHeapTuplesPerPage);
   TableScan scan(target, *spool);
-  if (scans_by_ranges(target)) {
+  if (shared.by_ranges) {
     scan.scan_ranges(shared);
   } else {
     scan.scan_whole(parallel);

@@ -17,6 +17,11 @@ struct SharedScan {
   pg_atomic_uint64 next_block;
   BlockNumber blocks;
   size_t budget_bytes;  // For each process.
+  // Whether blocks are claimed from next_block, or through the table's own scan. The leader
+  // decides, since a worker sees the index's predicate simplified.
+  bool by_ranges;
+
+  void set_up(const BuildTarget& target, int processes);
 };
 
 struct ScanTotals {

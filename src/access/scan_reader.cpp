@@ -17,6 +17,9 @@ constexpr uint32_t kGrowth = 4;
 // Keys closer together than this many to a leaf share cache lines anyway.
 constexpr uint32_t kLookAhead = 32;
 
+// Bounds how long a leaf stays locked for an array of keys that are not there.
+constexpr uint32_t kMaxReads = 256;
+
 constexpr BlockNumber kBlocksPerMapPage = (BLCKSZ - SizeOfPageHeaderData) * 8 / BITS_PER_HEAPBLOCK;
 
 }  // namespace
@@ -93,12 +96,14 @@ inline void ScanReader::read_leaf() {
   if (ranges_.size() > 1) look_ahead(leaf);
   const Filter filter = scan_->ignore_killed_tuples ? kUnmarked : kUnburied;
   const uint32_t enough = std::min(limit_, Batch::kEnough);
+  uint32_t reads = 0;
   do {
     const ReadOptions options{backward_, filter, limit_};
     batch_.size += require_sound(
         leaf.read(cursor_.rest, options, batch_.entries.data() + batch_.size), index, leaf_.block);
     limit_ = std::min(limit_ * kGrowth, kMaxSegmentEntries);
-  } while (batch_.size < enough && has_more() && leaf_.header().fences.contains(target()));
+  } while (batch_.size < enough && ++reads < kMaxReads && has_more() &&
+           leaf_.header().fences.contains(target()));
 
   batch_.block = leaf_.block;
   batch_.revision = leaf_.header().revision;
