@@ -44,8 +44,10 @@ void draw_skyline(const std::vector<Summary>& summaries, const std::filesystem::
     const Spot by_time = times.at(own.time, error_of(own.accuracy));
     const std::string name(kFamilyNames[i]);
     picture.dot(by_size, 6, kFamilyColours[i]);
-    picture.text(by_size + Spot(10, -5), name + " " + fixed(100 * summaries[i].skyline, 0) + "%",
-                 "start");
+    // Neural's name would run into spline's on the right.
+    const bool left = static_cast<Family>(i) == Family::kNeural;
+    picture.text(by_size + Spot(left ? -10 : 10, 0),
+                 name + " " + fixed(100 * summaries[i].skyline, 0) + "%", left ? "end" : "start");
     picture.dot(by_time, 6, kFamilyColours[i]);
     picture.text(by_time + Spot(10, 0), name, "start");
   }

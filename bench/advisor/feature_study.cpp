@@ -49,7 +49,8 @@ void draw_components(const Records& records, const Eigen::MatrixXd& places,
 
 void study_features(const Records& records, const std::filesystem::path& directory,
                     std::ostream& out) {
-  const Cells names(kFeatureNames.begin(), kFeatureNames.begin() + kMetaFeatureCount);
+  Cells names(kFeatureNames.begin(), kFeatureNames.begin() + kMetaFeatureCount);
+  names[0] = "1 - cor";
   const Eigen::MatrixXd table = standardised(records);
   const Eigen::MatrixXd correlations = table.transpose() * table / table.rows();
   Picture picture({480, 370}, "Correlation of the meta-features");
