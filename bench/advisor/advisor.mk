@@ -18,9 +18,6 @@ $(addprefix $(advisor_dir)/,acquire train folds evaluate indexes): $(advisor_dir
 	@mkdir -p $(@D)
 	$(link) $< $(advisor_library) $(core_libs) -o $@
 
-$(BUILD)/micro/model_bench: $(advisor_library)
-$(BUILD)/micro/model_bench: core_libs := $(advisor_library) $(core_libs)
-
 $(synthetic_knowledge): $(advisor_dir)/acquire
 	$< $(SEED) $(KEY_SETS) '' $@
 
@@ -34,7 +31,7 @@ advisor: $(advisor_dir)/acquire $(advisor_dir)/train
 DESIGNS = 64:8 32:32 64:32 150:32
 advisor-folds: $(advisor_dir)/folds $(synthetic_knowledge)
 	@set -e; for design in $(DESIGNS); do \
-	  $< $(SEED) 25000 $(synthetic_knowledge) "$${design%:*}" "$${design#*:}"; done
+	  $< $(SEED) 12000 $(synthetic_knowledge) "$${design%:*}" "$${design#*:}"; done
 
 evaluate-nodes: $(advisor_dir)/evaluate $(synthetic_knowledge)
 	@mkdir -p '$(RESULTS)'
