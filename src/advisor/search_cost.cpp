@@ -8,10 +8,9 @@
 namespace alix {
 
 SearchCost::SearchCost(const Points& points) noexcept
-    : is_leaf_(points.last_position >= 2 * kUsualSegmentEntries) {
+    : is_leaf_(points.last_position >= 2 * kUsualSegment) {
   if (!is_leaf_) return;
-  const auto step =
-      static_cast<uint32_t>(std::max(kUsualSegmentEntries / points.stride + 0.5F, 2.0F));
+  const auto step = static_cast<uint32_t>(std::max(kUsualSegment / points.stride + 0.5F, 2.0F));
   for (uint32_t first = 0; first < points.size; first += step) {
     const uint32_t last = std::min(first + step, points.size - 1);
     if (points.x[first] == points.x[last]) continue;
@@ -26,7 +25,7 @@ SearchCost::SearchCost(const Points& points) noexcept
 double SearchCost::nanoseconds(Family family, const Errors& errors) const noexcept {
   double doublings = errors.doublings;
   if (is_leaf_ && errors.distance > kTrustedError) {
-    doublings = std::log2(1 + errors.distance / kUsualSegmentEntries) + line_doublings_;
+    doublings = std::log2(1 + errors.distance / kUsualSegment) + line_doublings_;
   }
   return kPredictNanoseconds[static_cast<size_t>(family)] + kSearchNanoseconds +
          kDoublingNanoseconds * doublings;

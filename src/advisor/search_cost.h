@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "codec/column.h"
 #include "model/points.h"
 
 namespace alix {
@@ -16,9 +17,6 @@ inline constexpr double kDoublingNanoseconds = 7;
 // An inner node searches outward from the prediction. A leaf does so among its segments, and then
 // within one: from the prediction if the model's mean error is at most kTrustedError, and otherwise
 // from a straight line across the segment. A node of more than two segments' items is a leaf.
-inline constexpr double kTrustedError = 3;
-inline constexpr uint32_t kUsualSegmentEntries = 256;
-
 class SearchCost {
  public:
   explicit SearchCost(const Points& points) noexcept;

@@ -21,6 +21,8 @@
 namespace alix {
 
 inline constexpr uint32_t kMaxSegmentEntries = 512;
+// Doubling a segment halves its header's share, but widens residuals and lengthens the search.
+inline constexpr uint32_t kUsualSegment = kMaxSegmentEntries / 2;
 inline constexpr uint32_t kMaxRuns = 255;
 inline constexpr unsigned kSlopeBits = 10;
 

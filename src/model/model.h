@@ -22,6 +22,9 @@ inline constexpr std::array<std::string_view, kFamilyCount> kFamilyNames{
 inline constexpr size_t kMaxModelBytes = 256;
 inline constexpr uint32_t kMaxSampleKeys = 128;
 
+// A leaf's model with a larger mean error picks only the segment, whose own keys then do better.
+inline constexpr uint32_t kTrustedError = 3;
+
 // Evenly spaced keys of a node that has count items: min(count, kMaxSampleKeys) of them, sorted.
 struct Sample {
   std::span<const Key> keys;

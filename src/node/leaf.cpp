@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace alix {
-namespace {
-
-// A model with a larger mean error picks only the segment, whose own key range then does better.
-constexpr uint16_t kPinpointError = 3;
-
-}  // namespace
 
 Entry Leaf::first_entry(uint32_t index) const {
   const std::optional<Segment> found = segment(index);
@@ -27,7 +21,7 @@ uint32_t Leaf::find_segment(Entry target, uint32_t predicted) const {
 uint32_t Leaf::guess_run(uint32_t index, const Segment& segment, Key key,
                          uint32_t predicted) const {
   const uint32_t within = predicted - segment.header().start;
-  if (header_.fitted_error <= kPinpointError && within < segment.size()) {
+  if (header_.fitted_error <= kTrustedError && within < segment.size()) {
     return segment.run_of(within);
   }
   const Key first = segment.header().first_key;

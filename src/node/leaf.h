@@ -26,9 +26,6 @@ inline constexpr uint32_t kMaxSegments = kPageBytes / sizeof(SegmentHeader);
 // One read() returns at most its limit plus kMaxTailEntries entries, and never more than this.
 inline constexpr uint32_t kMaxReadEntries = kMaxSegmentEntries + kMaxTailEntries;
 
-// Doubling a segment halves its header's share, but widens residuals and lengthens the search.
-inline constexpr uint32_t kUsualSegment = kMaxSegmentEntries / 2;
-
 // Where a key would lie among `count` that are evenly spread from first to last: at most count.
 inline uint32_t interpolate(Key key, Key first, Key last, uint32_t count) {
   if (key <= first) return 0;
