@@ -86,13 +86,12 @@ CachedNode* offer_to_cache(Relation index, const Node& node) {
     for (Slot& other : *set) --other.credit;
     return nullptr;
   }
-  if (slot.copy == nullptr)
-    slot.copy = static_cast<CachedNode*>(MemoryContextAlloc(context, sizeof(CachedNode)));
-  slot = {owner, node.block, kCredit, slot.copy};
-  slot.copy->recent_leaf = {};
-  slot.copy->page = *node.page;
-  slot.copy->sightings.fill({});
-  return slot.copy;
+  CachedNode* copy = slot.copy != nullptr ? slot.copy : make_in<CachedNode>(context);
+  copy->recent_leaf = {};
+  copy->page = *node.page;
+  copy->sightings.fill({});
+  slot = {owner, node.block, kCredit, copy};
+  return copy;
 }
 
 }  // namespace alix
