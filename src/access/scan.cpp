@@ -176,7 +176,7 @@ class Scan {
     const std::span entries(dead.data(), count);
     if (reader_.is_backward()) std::ranges::reverse(entries);
     // NULLs that come first in the scan come last in the leaf.
-    std::ranges::rotate(entries, std::ranges::find_if_not(entries, &Entry::is_null));
+    std::rotate(entries.begin(), std::ranges::find_if_not(entries, &Entry::is_null), entries.end());
     is_dead_.reset();
     has_dead_ = false;
     reader_.hint_dead(entries);
