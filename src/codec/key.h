@@ -77,7 +77,6 @@ struct Range {
 };
 
 inline constexpr Range kEverything{kFirstEntry, kEndEntry};
-inline constexpr Range kAllValues{kFirstEntry, kFirstNull};
 inline constexpr Range kAllNulls{kFirstNull, kEndEntry};
 
 // The entries whose key is first, last or between them, without the NULLs.

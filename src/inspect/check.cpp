@@ -5,16 +5,14 @@
 // current after the second was read.
 #include "inspect/check_rows.h"
 #include "inspect/relations.h"
+#include "storage/block_set.h"
 
 namespace alix {
 namespace {
 
 class TreeCheck {
  public:
-  explicit TreeCheck(const Walk& walk)
-      : walk_(walk),
-        length_(RelationGetNumberOfBlocks(walk.index())),
-        is_reached_(static_cast<uint8_t*>(palloc0(length_ / 8 + 1))) {}
+  explicit TreeCheck(const Walk& walk) : walk_(walk), reached_(walk.index()) {}
 
   // From the top down, so that a damaged parent is blamed before its children.
   void run() {
@@ -24,10 +22,10 @@ class TreeCheck {
         next = check_children(parent, next);
       }
     }
-    for (Block block = kRootBlock + 1; block < length_; ++block) {
-      if ((is_reached_[block / 8] >> (block % 8) & 1) == 0) check_unreached(block);
+    for (Block block = kRootBlock + 1; block < reached_.length(); ++block) {
+      if (!reached_.contains(block)) check_unreached(block);
     }
-    pfree(is_reached_);
+    reached_.release();
   }
 
  private:
@@ -54,7 +52,7 @@ class TreeCheck {
         report_wrong_child(walk_.index(), parent.block, child.block);
       }
       walk_.verify(child);
-      if (child.block < length_) is_reached_[child.block / 8] |= 1U << (child.block % 8);
+      reached_.add(child.block);
       next = child.header().fences.high;
     }
     return next;
@@ -75,8 +73,7 @@ class TreeCheck {
   }
 
   const Walk& walk_;
-  Block length_;
-  uint8_t* is_reached_;  // A bit a block.
+  BlockSet reached_;
 };
 
 Datum check(FunctionCallInfo fcinfo) {

@@ -1,5 +1,6 @@
 #include "storage/merge.h"
 
+#include "storage/block_set.h"
 #include "storage/descent.h"
 #include "storage/wal.h"
 
@@ -93,26 +94,22 @@ std::optional<LeafLoad> merge_at(Relation index, uint8_t level, Entry fence,
 }
 
 Block record_free_pages(Relation index, BufferAccessStrategy strategy) {
-  const Block length = RelationGetNumberOfBlocks(index);
-  auto* is_linked = static_cast<uint8_t*>(palloc0(length / 8 + 1));
+  BlockSet linked(index);
   bool has_level = true;
   for (uint8_t level = 1; has_level; ++level) {
     has_level = false;
     for_each_node(index, {.target = {}, .level = level}, [&](Node& node) {
       has_level = true;
       const Inner inner(*node.page);
-      for (uint32_t slot = 0; slot < inner.size(); ++slot) {
-        const Block child = inner.block(slot);
-        if (child < length) is_linked[child / 8] |= 1U << (child % 8);
-      }
+      for (uint32_t slot = 0; slot < inner.size(); ++slot) linked.add(inner.block(slot));
       node.release();
       pause_vacuum();
     });
   }
 
   Block free_pages = 0;
-  for (Block block = kRootBlock + 1; block < length; ++block) {
-    if ((is_linked[block / 8] >> (block % 8) & 1) != 0) continue;
+  for (Block block = kRootBlock + 1; block < linked.length(); ++block) {
+    if (linked.contains(block)) continue;
     pause_vacuum();
     Node node = read_node(index, block, Lock::kShare, strategy);
     const bool is_free = node.page->is_free();
@@ -121,7 +118,7 @@ Block record_free_pages(Relation index, BufferAccessStrategy strategy) {
     RecordFreeIndexPage(index, block);
     ++free_pages;
   }
-  pfree(is_linked);
+  linked.release();
   IndexFreeSpaceMapVacuum(index);
   return free_pages;
 }
