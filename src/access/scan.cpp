@@ -1,5 +1,6 @@
 #include "access/scan.h"
 
+#include "access/row_prefetch.h"
 #include "access/scan_reader.h"
 
 extern "C" {
@@ -116,6 +117,8 @@ class Scan {
     if (direction_ == NoMovementScanDirection) {
       count_index_search(scan_);
       reader_.start(is_backward(direction));
+      if (!prefetcher_ && RowPrefetcher::helps(*scan_)) prefetcher_.emplace(scan_->heapRelation);
+      lead_ = 1;
     } else {
       if (scan_->kill_prior_tuple && next_ > 0) {
         is_dead_[next_ - 1] = true;
@@ -134,8 +137,9 @@ class Scan {
       if (next_ == batch.size) {
         leave_batch();
         if (!reader_.next_batch()) break;
-        plain_end_ = reader_.has_doubts() ? 0 : batch.size;
+        if (!reader_.has_doubts() && !prefetcher_) plain_end_ = batch.size;
       }
+      if (prefetcher_ && next_ >= plain_end_) prefetch_rows();
       const uint32_t at = next_++;
       if (!reader_.has_doubts() || !batch.is_doubtful[at] || is_visible(batch.entries[at])) {
         return emit(batch.entries[at]);
@@ -144,6 +148,15 @@ class Scan {
     // Like btree: a scan that has run off an end starts again from whichever end it is asked to.
     direction_ = NoMovementScanDirection;
     return false;
+  }
+
+  // Many scans want only a row or a few, so the lead starts small and grows.
+  void prefetch_rows() {
+    constexpr uint32_t kMaxLead = 16;
+    const Batch& batch = reader_.batch();
+    plain_end_ = std::min(next_ + lead_, batch.size);
+    prefetcher_->prefetch_rows({&batch.entries[next_], plain_end_ - next_});
+    lead_ = std::min(2 * lead_, kMaxLead);
   }
 
   bool is_visible(Entry entry) {
@@ -185,13 +198,15 @@ class Scan {
   IndexScanDesc scan_;
   ScanDirection direction_ = NoMovementScanDirection;  // None while the scan is at no entry.
   uint32_t next_ = 0;
-  uint32_t plain_end_ = 0;  // The batch's entries up to here need no check.
+  uint32_t plain_end_ = 0;  // The batch's entries up to here need no check and no prefetch.
+  uint32_t lead_ = 1;
   bool is_descending_;
   bool has_dead_ = false;
   uint64_t batches_ = 0;
   OneColumnTuple tuple_{};
   Entry before_batch_{};  // The current entry after restore(), until a batch is read.
   std::optional<Mark> mark_;
+  std::optional<RowPrefetcher> prefetcher_;
   MemoryContext context_;
   IndexFetchTableData* heap_fetch_ = nullptr;
   TupleTableSlot* heap_slot_ = nullptr;

@@ -2,10 +2,6 @@
 
 #include "storage/cache.h"
 
-extern "C" {
-#include "storage/buf_internals.h"
-}
-
 namespace alix {
 namespace {
 

@@ -29,6 +29,7 @@ extern "C" {
 #include "nodes/execnodes.h"
 #include "optimizer/optimizer.h"
 #include "pgstat.h"
+#include "storage/buf_internals.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "storage/predicate.h"
@@ -74,6 +75,23 @@ inline Oid file_number(Relation relation) { return relation->rd_locator.relNumbe
 inline const RelFileNode& file_of(Relation relation) { return relation->rd_node; }
 inline Oid file_number(Relation relation) { return relation->rd_node.relNode; }
 #endif
+
+// The buffer that held a block a moment ago, or InvalidBuffer. Unlike PrefetchBuffer(), this makes
+// no system call for a block that is not there.
+inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
+  BufferTag tag;
+#if PG_VERSION_NUM >= 160000
+  InitBufferTag(&tag, &file_of(relation), MAIN_FORKNUM, block);
+#else
+  INIT_BUFFERTAG(tag, file_of(relation), MAIN_FORKNUM, block);
+#endif
+  const uint32 hash = BufTableHashCode(&tag);
+  LWLock* partition = BufMappingPartitionLock(hash);
+  LWLockAcquire(partition, LW_SHARED);
+  const int id = BufTableLookup(&tag, hash);
+  LWLockRelease(partition);
+  return id >= 0 ? id + 1 : InvalidBuffer;
+}
 
 // Adds a zeroed block and returns it locked exclusively, before anyone else can lock it.
 inline Buffer extend_relation(Relation relation, ForkNumber fork, BufferAccessStrategy strategy) {
