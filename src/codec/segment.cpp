@@ -2,16 +2,22 @@
 
 namespace alix {
 
+uint32_t Segment::first_from(Entry bound, Positions among, uint32_t near) const {
+  return among.first + search_outward(among.last - among.first, near, [&](uint32_t at) {
+           return entry(among.first + at) < bound;
+         });
+}
+
 void Segment::decode_all(uint32_t first, uint32_t last, Entry* out) const {
   const auto put_key = [out](uint32_t i, Key key) { out[i].key = key; };
   if (is_decimal()) {
     const auto convert = [decimal = header_.decimal()](uint64_t n) { return decimal.key(n); };
-    keys_.decode(first, last, 0, convert, put_key);
+    keys().decode(first, last, 0, convert, put_key);
   } else {
     const auto convert = [base = header_.first_key, divisor = header_.divisor](uint64_t n) {
       return base + n * divisor;
     };
-    keys_.decode(first, last, 0, convert, put_key);
+    keys().decode(first, last, 0, convert, put_key);
   }
 
   // Dividing by way of the reciprocal is exact, since number * rows stays far below 2^64.
@@ -19,7 +25,7 @@ void Segment::decode_all(uint32_t first, uint32_t last, Entry* out) const {
   const auto convert = [rows, reciprocal = ~uint64_t{0} / rows + 1](uint64_t number) {
     return tid_from(number, static_cast<uint64_t>((__uint128_t{number} * reciprocal) >> 64), rows);
   };
-  tids_.decode(first, last, 1, convert, [out](uint32_t i, Tid tid) { out[i].tid = tid; });
+  tids().decode(first, last, 1, convert, [out](uint32_t i, Tid tid) { out[i].tid = tid; });
 }
 
 uint32_t Segment::decode(uint32_t first, uint32_t last, Filter filter, Entry* out) const noexcept {

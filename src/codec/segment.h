@@ -76,36 +76,35 @@ static_assert(sizeof(SegmentHeader) == 64);
 class Segment {
  public:
   Segment(const SegmentHeader& header, const std::byte* payload)
-      : header_(header),
-        payload_(payload),
-        keys_(payload + header.keys_offset(), header.key_line, header.key_shape, header.entries),
-        tids_(payload + header.tids_offset(), header.tid_line, header.tid_shape, header.entries) {}
+      : header_(header), payload_(payload) {}
 
   const SegmentHeader& header() const { return header_; }
   const std::byte* payload() const { return payload_; }
   uint32_t size() const { return header_.entries; }
 
-  Key key(uint32_t position) const { return run_key(keys_.run_of(position)); }
+  Key key(uint32_t position) const { return run_key(keys(), run_of(position)); }
 
   Tid tid(uint32_t position) const {
-    const uint32_t run = tids_.run_of(position);
-    const Tid first = tids_.value(run, [this](uint64_t number) {
+    const ColumnReader column = tids();
+    const uint32_t run = column.run_of(position);
+    const Tid first = column.value(run, [this](uint64_t number) {
       return tid_from(number, number / header_.rows_per_block, header_.rows_per_block);
     });
-    return first + position - tids_.run_start(run);
+    return first + position - column.run_start(run);
   }
 
   Entry entry(uint32_t position) const { return {tid(position), key(position)}; }
 
   // Starts loading what a read near this run of keys needs.
   [[gnu::always_inline]] void prefetch_near(uint32_t run) const {
-    keys_.prefetch_near(run);
-    tids_.prefetch_near(tids_.runs() == runs() ? run : run * tids_.runs() / runs());
+    const ColumnReader column = tids();
+    keys().prefetch_near(run);
+    column.prefetch_near(column.runs() == runs() ? run : run * column.runs() / runs());
     if (header_.marks != 0) prefetch(payload_, run / 8);
   }
 
-  uint32_t runs() const { return keys_.runs(); }
-  uint32_t run_of(uint32_t position) const { return keys_.run_of(position); }
+  uint32_t runs() const { return keys().runs(); }
+  uint32_t run_of(uint32_t position) const { return keys().run_of(position); }
 
   struct Positions {
     uint32_t first;
@@ -114,20 +113,20 @@ class Segment {
 
   // Where the entries in range lie, searched for from a guessed run of keys. first <= last.
   Positions positions(const Range& range, uint32_t guess) const {
-    const uint32_t from = find_run(guess, [&](Key key) { return key < range.low.key; });
-    const uint32_t to = find_run(from, [&](Key key) { return key <= range.high.key; });
-    Positions found{keys_.run_start(from), keys_.run_start(to)};
-    if (found.last <= found.first) return {found.first, found.first};
-    // TIDs matter only where a bound cuts through a key's entries.
-    const auto first_from = [&](Entry bound, uint32_t near) {
-      return found.first + search_outward(found.last - found.first, near, [&](uint32_t at) {
-               return entry(found.first + at) < bound;
-             });
+    const ColumnReader column = keys();
+    const auto find_run = [&](uint32_t near, auto before) {
+      return search_outward(column.runs(), near,
+                            [&](uint32_t run) { return before(run_key(column, run)); });
     };
-    if (range.low.tid != 0) found.first = first_from(range.low, 0);
+    const uint32_t from = find_run(guess, [low = range.low.key](Key key) { return key < low; });
+    const uint32_t to = find_run(from, [high = range.high.key](Key key) { return key <= high; });
+    uint32_t first = column.run_start(from);
+    uint32_t last = std::max(first, column.run_start(to));
+    // TIDs matter only where a bound cuts through a key's entries.
+    if (range.low.tid != 0) first = first_from(range.low, {first, last}, 0);
     if (range.high.tid != kNullTid || range.high.key == kMaxKey)
-      found.last = first_from(range.high, size());
-    return found;
+      last = first_from(range.high, {first, last}, size());
+    return {first, last};
   }
 
   // Bit i tells whether entry position + i bears one of these marks, for i below kMarkWord.
@@ -147,17 +146,24 @@ class Segment {
  private:
   bool is_decimal() const { return header_.scale != 0; }
 
-  Key run_key(uint32_t run) const {
-    return keys_.value(run, [this](uint64_t number) {
+  // Made where they are used, so that they live in registers.
+  ColumnReader keys() const {
+    return {payload_ + header_.keys_offset(), header_.key_line, header_.key_shape, size()};
+  }
+  ColumnReader tids() const {
+    return {payload_ + header_.tids_offset(), header_.tid_line, header_.tid_shape, size()};
+  }
+
+  Key run_key(const ColumnReader& column, uint32_t run) const {
+    return column.value(run, [this](uint64_t number) {
       return is_decimal() ? header_.decimal().key(number)
                           : header_.first_key + number * header_.divisor;
     });
   }
 
-  template <typename Before>
-  uint32_t find_run(uint32_t guess, Before before) const {
-    return search_outward(runs(), guess, [&](uint32_t run) { return before(run_key(run)); });
-  }
+  // The first of these positions whose entry is at least bound, searched for from `near` past the
+  // first.
+  uint32_t first_from(Entry bound, Positions among, uint32_t near) const;
 
   static Tid tid_from(uint64_t number, uint64_t block, uint64_t rows_per_block) {
     return (block << kOffsetBits) + number - block * rows_per_block;
@@ -167,8 +173,6 @@ class Segment {
 
   const SegmentHeader& header_;
   const std::byte* payload_;
-  ColumnReader keys_;
-  ColumnReader tids_;
 };
 
 }  // namespace alix

@@ -4,7 +4,7 @@
 
 namespace alix {
 
-Entry Leaf::first_entry(uint32_t index) const {
+[[gnu::noinline]] Entry Leaf::first_entry(uint32_t index) const {
   const std::optional<Segment> found = segment(index);
   return {found ? found->tid(0) : 0, segment_header(index).first_key};
 }
@@ -39,7 +39,7 @@ void Leaf::prefetch_key(Key key) const noexcept {
 }
 
 // Reads from one segment, ascending, and narrows `part` to what that segment answers for.
-std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& options,
+inline std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& options,
                                           Entry* out) const {
   const Entry start = options.backward ? part.high : part.low;
   const uint32_t predicted = predict(page_.model(), start.key, header_.items);
@@ -67,7 +67,7 @@ std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& option
   return segment.decode(first, last, options.filter, out);
 }
 
-std::optional<uint32_t> Leaf::read(Range& rest, const ReadOptions& options,
+[[gnu::flatten]] std::optional<uint32_t> Leaf::read(Range& rest, const ReadOptions& options,
                                    Entry* out) const noexcept {
   Range part{std::max(rest.low, header_.fences.low), std::min(rest.high, header_.fences.high)};
   const bool has_tail = !tail().empty();
