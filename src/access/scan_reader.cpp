@@ -101,7 +101,7 @@ inline void ScanReader::read_leaf() {
     const ReadOptions options{backward_, filter, limit_};
     batch_.size += require_sound(
         leaf.read(cursor_.rest, options, batch_.entries.data() + batch_.size), index, leaf_.block);
-    limit_ = std::min(limit_ * kGrowth, kMaxSegmentEntries);
+    limit_ = std::min(limit_ * kGrowth, kMaxReadLimit);
   } while (batch_.size < enough && ++reads < kMaxReads && has_more() &&
            leaf_.header().fences.contains(target()));
 

@@ -25,7 +25,7 @@ struct SharedCursor {
 
 // Entries from one leaf, in the order of travel.
 struct Batch {
-  static constexpr uint32_t kEnough = kMaxSegmentEntries;
+  static constexpr uint32_t kEnough = kMaxReadLimit;
   static constexpr uint32_t kCapacity = kEnough + kMaxReadEntries;
 
   uint32_t size = 0;
@@ -52,7 +52,7 @@ class ScanReader {
   void start_past(Entry entry, bool backward);
 
   // For a caller that wants all entries, and not just the first few.
-  void expect_many() { limit_ = kMaxSegmentEntries; }
+  void expect_many() { limit_ = kMaxReadLimit; }
 
   // Reads the next batch, which is not empty, or returns false. No lock is held afterwards, and the
   // batch's leaf stays pinned only where VACUUM has to wait for the scan.

@@ -20,11 +20,17 @@
 
 namespace alix {
 
-inline constexpr uint32_t kMaxSegmentEntries = 512;
-// Doubling a segment halves its header's share, but widens residuals and lengthens the search.
-inline constexpr uint32_t kUsualSegment = kMaxSegmentEntries / 2;
+// Doubling a segment halves its header's share, but widens residuals and lengthens the search,
+// unless the entries keep to a line.
+inline constexpr uint32_t kUsualSegment = 256;
+inline constexpr uint32_t kLongSegment = 512;
+inline constexpr uint32_t kMaxSegmentEntries = 1024;
 inline constexpr uint32_t kMaxRuns = 255;
 inline constexpr unsigned kSlopeBits = 10;
+// Numbers that span more bits get a flat line, since slope times run could overflow.
+inline constexpr unsigned kMaxSlopedWidth = 62 - kSlopeBits;
+// Values that stay within so many runs' rise of a line are taken for jitter around it.
+inline constexpr uint32_t kJitterRuns = 4;
 
 struct Line {
   uint64_t base;
@@ -33,6 +39,11 @@ struct Line {
   constexpr uint64_t at(uint32_t run) const {
     const auto rise = static_cast<int64_t>(static_cast<uint64_t>(slope) * run);
     return base + static_cast<uint64_t>(rise >> kSlopeBits);
+  }
+
+  // Whether residuals this wide stay within what the line rises in so many runs.
+  constexpr bool is_within(unsigned width, uint32_t runs) const {
+    return slope > 0 && low_bits(width) / runs <= static_cast<uint64_t>(slope) >> kSlopeBits;
   }
 };
 

@@ -1,11 +1,43 @@
 #include "codec/column_writer.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace alix {
+namespace {
 
-// Below this spread, slope times run cannot overflow.
-constexpr uint64_t kMaxSlopedSpread = uint64_t{1} << (62 - kSlopeBits);
+// The least and the greatest of some residuals.
+struct Band {
+  int64_t below = INT64_MAX;
+  int64_t above = INT64_MIN;
+
+  void add(uint64_t residual) {
+    below = std::min(below, static_cast<int64_t>(residual));
+    above = std::max(above, static_cast<int64_t>(residual));
+  }
+  uint64_t spread() const { return static_cast<uint64_t>(above) - static_cast<uint64_t>(below); }
+  int64_t middle() const { return std::midpoint(below, above); }
+};
+
+Band band_around(Line line, const uint64_t* numbers, uint32_t first, uint32_t last) {
+  Band band;
+  for (uint32_t run = first; run < last; ++run) band.add(numbers[run] - line.at(run));
+  return band;
+}
+
+// The first and the last number have their share of jitter, so the line through them is askew and
+// costs a bit a number. This turns it through the middle of the first and the last quarter.
+Line level(Line line, const uint64_t* numbers, uint32_t count) {
+  const uint32_t apart = count - count / 4;
+  for (int round = 0; round < 2; ++round) {
+    const int64_t tilt = band_around(line, numbers, apart, count).middle() -
+                         band_around(line, numbers, 0, count / 4).middle();
+    line.slope += tilt * (1 << kSlopeBits) / apart;
+  }
+  return line;
+}
+
+}  // namespace
 
 bool ColumnPlan::patch(uint32_t run, uint64_t value) noexcept {
   if (shape.patches >= std::min(kMaxPatches, runs() / 4)) return false;
@@ -24,27 +56,28 @@ void ColumnPlan::fit_line() noexcept {
   }
 
   const auto rise = static_cast<int64_t>((numbers[count - 1] - numbers[0]) << kSlopeBits);
-  const Line sloped{numbers[0], count > 1 ? rise / int64_t{count - 1} : 0};
+  const Line through_ends{numbers[0], count > 1 ? rise / int64_t{count - 1} : 0};
   uint64_t lowest = numbers[0];
   uint64_t highest = numbers[0];
-  int64_t below = 0;
-  int64_t above = 0;
+  Band band;
   for (uint32_t run = 0; run < count; ++run) {
-    const uint64_t number = numbers[run];
-    const auto residual = static_cast<int64_t>(number - sloped.at(run));
-    lowest = std::min(lowest, number);
-    highest = std::max(highest, number);
-    below = std::min(below, residual);
-    above = std::max(above, residual);
+    lowest = std::min(lowest, numbers[run]);
+    highest = std::max(highest, numbers[run]);
+    band.add(numbers[run] - through_ends.at(run));
   }
 
-  uint64_t spread = highest - lowest;
   line = {lowest, 0};
-  if (spread < kMaxSlopedSpread && static_cast<uint64_t>(above - below) < spread) {
-    spread = static_cast<uint64_t>(above - below);
-    line = {sloped.base + static_cast<uint64_t>(below), sloped.slope};
-  }
-  shape.width = static_cast<uint8_t>(packed_width(spread));
+  shape.width = static_cast<uint8_t>(packed_width(highest - lowest));
+  if (shape.width > kMaxSlopedWidth || band.spread() >= highest - lowest) return;
+  const auto use = [this](Line sloped, Band around) {
+    line = {sloped.base + static_cast<uint64_t>(around.below), sloped.slope};
+    shape.width = static_cast<uint8_t>(packed_width(around.spread()));
+  };
+  use(through_ends, band);
+  if (count < kUsualSegment || shape.width < 2 || !line.is_within(shape.width, kJitterRuns)) return;
+  const Line levelled = level(through_ends, numbers.data(), count);
+  band = band_around(levelled, numbers.data(), 0, count);
+  if (packed_width(band.spread()) < shape.width) use(levelled, band);
 }
 
 std::byte* ColumnPlan::write(std::byte* out) const noexcept {

@@ -31,7 +31,7 @@ struct ColumnPlan {
   // Stores a run's value whole. Runs come in ascending order. False if there are too many.
   bool patch(uint32_t run, uint64_t value) noexcept;
 
-  // Sets line and width: the narrower of a flat line and the one through the first and last number.
+  // Sets line and width: the narrower of a flat line and one that follows the numbers.
   void fit_line() noexcept;
 
   // Writes bytes() bytes, may spoil kPackingSlack more, and returns the column's end.

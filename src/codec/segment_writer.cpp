@@ -58,6 +58,16 @@ uint32_t length_to_long_run(std::span<const Entry> entries) {
   return count;
 }
 
+// Whether any of these entries, however they are encoded, take at most half the bits of the widest.
+bool is_narrow(std::span<const Entry> entries) {
+  constexpr unsigned kMarkBits = 2;
+  constexpr unsigned kWidest = 64 + packed_width(kTidEnd - 1) + kMarkBits;
+  const auto [low, high] = std::ranges::minmax(entries, {}, &Entry::tid);
+  return packed_width(entries.back().key - entries.front().key) +
+             packed_width((high.tid | kOffsetMask) - (low.tid & ~kOffsetMask)) + kMarkBits <=
+         kWidest / 2;
+}
+
 // Records where runs start, and returns how many there are.
 template <typename Continues>
 uint32_t find_runs(std::span<const Entry> entries, ColumnPlan& plan, Continues continues) {
@@ -100,7 +110,8 @@ uint32_t natural_length(std::span<const Entry> entries) noexcept {
     entries = entries.first(bisect(0, static_cast<uint32_t>(entries.size()),
                                    [&](uint32_t i) { return !entries[i].is_null(); }));
   }
-  return length_to_wide_gap(entries.first(length_to_long_run(entries)));
+  entries = entries.first(length_to_wide_gap(entries.first(length_to_long_run(entries))));
+  return entries.size() <= kLongSegment || is_narrow(entries) ? entries.size() : kLongSegment;
 }
 
 bool SegmentWriter::Contest::challenge() {

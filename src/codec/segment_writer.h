@@ -12,6 +12,7 @@ namespace alix {
 
 // How many of these sorted entries belong in one segment: all of them, unless an outlier, a wide
 // gap, the start of the NULLs or the edge of a long run of duplicates would widen its neighbours.
+// Any half of the segment packs no larger than kUsualSegment entries of full width do.
 uint32_t natural_length(std::span<const Entry> entries) noexcept;
 
 class SegmentWriter {

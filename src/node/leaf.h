@@ -24,7 +24,8 @@ inline constexpr uint32_t kMaxLeafEntries = 20480;
 inline constexpr uint32_t kMaxSegments = kPageBytes / sizeof(SegmentHeader);
 
 // One read() returns at most its limit plus kMaxTailEntries entries, and never more than this.
-inline constexpr uint32_t kMaxReadEntries = kMaxSegmentEntries + kMaxTailEntries;
+inline constexpr uint32_t kMaxReadLimit = 512;
+inline constexpr uint32_t kMaxReadEntries = kMaxReadLimit + kMaxTailEntries;
 
 // Where a key would lie among `count` that are evenly spread from first to last: at most count.
 inline uint32_t interpolate(Key key, Key first, Key last, uint32_t count) {
@@ -40,7 +41,7 @@ inline uint32_t interpolate(Key key, Key first, Key last, uint32_t count) {
 struct ReadOptions {
   bool backward = false;
   Filter filter = kUnburied;
-  uint32_t limit = kMaxSegmentEntries;  // On packed entries; at least 1.
+  uint32_t limit = kMaxReadLimit;  // On packed entries; 1 to kMaxReadLimit.
 };
 
 // Reads a leaf that is_readable(). Neither allocates nor throws. Segments are checked as they are

@@ -11,7 +11,7 @@ constexpr uint32_t kShortestFiller = 16;
 
 // A full window, unless that would leave a stub.
 uint32_t segment_length(uint32_t available, uint32_t window) {
-  if (available <= std::min(window + window / 4, kMaxSegmentEntries)) return available;
+  if (available <= (window == kUsualSegment ? window + window / 4 : window)) return available;
   return available < window + window / 4 ? available / 2 : window;
 }
 
@@ -21,6 +21,17 @@ LeafBudget filled_leaf(const NodePolicy& policy) noexcept {
   const uint32_t bytes = (kPageBytes - sizeof(NodeHeader)) * policy.fill_percent / 100;
   return {std::min(bytes, kMaxPackedBytes),
           std::max(leaf_capacity(policy) * policy.fill_percent / 100, 1U)};
+}
+
+void LeafBuilder::expect_like(const SegmentHeader& header) noexcept {
+  const ColumnShape tids = header.tid_shape;
+  const bool is_jitter = header.key_line.is_within(header.key_shape.width, kJitterRuns) &&
+                         tids.patches == 0 && tids.runs <= header.entries / 16 && tids.width <= 8;
+  if (header.payload_bytes() < header.entries) {
+    window_ = kLongSegment;
+  } else if (header.entries >= kShortestFiller) {
+    window_ = is_jitter ? kMaxSegmentEntries : kUsualSegment;
+  }
 }
 
 // For the next segment's payload.
@@ -39,14 +50,14 @@ void LeafBuilder::add(SegmentHeader header) {
   headers_[segments_++] = header;
   payload_bytes_ += header.payload_bytes();
   size_ += header.entries;
-  expect_density(header.payload_bytes(), header.entries);
+  expect_like(header);
 }
 
 uint32_t LeafBuilder::add_segment(std::span<const Entry> entries) noexcept {
   const auto available =
       static_cast<uint32_t>(std::min<size_t>(entries.size(), budget_.entries - size_));
   if (available == 0 || room() == 0) return 0;
-  uint32_t length = segment_length(available, dense_ ? kMaxSegmentEntries : kUsualSegment);
+  uint32_t length = segment_length(available, window_);
   // Where the leaf's entries so far say that fewer will fit, do not plan more than that.
   if (size_ >= kUsualSegment) {
     length = std::min(length, room() * size_ / payload_bytes_ * 33 / 32 + kShortestFiller);

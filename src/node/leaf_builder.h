@@ -44,8 +44,8 @@ class LeafBuilder {
   // From now on segments have a fixed length, which bounds their bytes whatever the keys.
   void use_fixed_segments() { fixed_segments_ = true; }
 
-  // Makes the next segment as long as suits entries that pack like these.
-  void expect_density(uint32_t bytes, uint32_t entries) { dense_ = bytes < entries; }
+  // Makes the next segment as long as suits entries that pack like this one's.
+  void expect_like(const SegmentHeader& header) noexcept;
 
   // Writes the leaf, with an empty tail, and starts the next. For `replaced`, see set_model().
   void finish(Page& page, const Range& fences, const Page* replaced = nullptr) noexcept;
@@ -62,7 +62,7 @@ class LeafBuilder {
   const NodePolicy& policy_;
   LeafBudget budget_;
   SegmentWriter writer_;
-  bool dense_ = false;
+  uint32_t window_ = kUsualSegment;
   bool fixed_segments_ = false;
   uint32_t size_ = 0;
   uint32_t segments_ = 0;

@@ -15,9 +15,10 @@ class LeafOutline {
     prints_ = leaf.tail().empty() ? 0 : leaf.page().header.tail_offset;
     if (leaf.segments() == 0) return;
     const SegmentHeader& first = leaf.segment_header(0);
-    if (first.entries != kUsualSegment || (first.key_shape.runs | first.tid_shape.runs) != 0)
+    if (!std::has_single_bit(first.entries) || (first.key_shape.runs | first.tid_shape.runs) != 0)
       return;
     entries_ = leaf.page().header.items;
+    segment_entries_ = first.entries;
     key_width_ = first.key_shape.width;
     tid_width_ = first.tid_shape.width;
   }
@@ -38,9 +39,9 @@ class LeafOutline {
     // As if every segment were like the first, and the keys evenly spread.
     constexpr uint32_t kUsualPayloads = sizeof(NodeHeader) + 32;
     const uint32_t position = interpolate(key, fences.low.key, fences.high.key, entries_);
-    const uint32_t within = position % kUsualSegment;
+    const uint32_t within = position & (segment_entries_ - 1U);
     const uint32_t start = position - within;
-    const uint32_t length = std::min(kUsualSegment, entries_ - start);
+    const uint32_t length = std::min<uint32_t>(segment_entries_, entries_ - start);
     const uint32_t keys = kUsualPayloads + (start * (2 + key_width_ + tid_width_) + 2 * length) / 8;
     const uint32_t tids = keys + length * key_width_ / 8;
     for (const int offset : {-64, 0, 64}) {
@@ -56,6 +57,7 @@ class LeafOutline {
 
  private:
   uint16_t entries_ = 0;  // 0 where guessing is not worth it.
+  uint16_t segment_entries_ = 0;
   uint8_t key_width_ = 0;
   uint8_t tid_width_ = 0;
   uint16_t next_slot_ = 0;

@@ -24,7 +24,7 @@ class Repacker {
 
   // Takes the leaf's packed entries in `part`, along with these sorted ones from its tail.
   void take(const Leaf& leaf, const Range& part, std::span<const Entry> recent, bool keep_whole) {
-    builder_.expect_density(leaf.payload_bytes(), leaf.page().header.items);
+    if (leaf.segments() > 0) builder_.expect_like(leaf.segment_header(0));
     for (uint32_t index = 0; index < leaf.segments() && state_ == Rewrite::kDone; ++index) {
       const std::optional<Segment> segment = leaf.segment(index);
       if (!segment) {
@@ -34,8 +34,7 @@ class Repacker {
       const Entry last = segment->entry(segment->size() - 1);
       if (last < part.low || segment->entry(0) >= part.high) continue;
       // Appended entries start a segment of their own, unless a header would outweigh them.
-      const bool takes_rest = index + 1 == leaf.segments() &&
-                              segment->size() < kMaxSegmentEntries &&
+      const bool takes_rest = index + 1 == leaf.segments() && segment->size() < kLongSegment &&
                               segment->header().payload_bytes() < segment->size();
       const std::span<const Entry> own(
           recent.begin(),
@@ -96,7 +95,7 @@ class Repacker {
   LeafBuilder builder_;
   Rewrite state_ = Rewrite::kDone;
   uint32_t pending_size_ = 0;
-  std::array<Entry, kLookahead + kMaxReadEntries> pending_;
+  std::array<Entry, kLookahead + kMaxSegmentEntries + kMaxTailEntries> pending_;
 };
 
 LeafBudget repacked_leaf(const NodePolicy& policy) {
@@ -118,7 +117,7 @@ Rewrite pack_part(const Leaf& leaf, const Range& part, const NodePolicy& policy,
 
 // Moves a part's segments and tail without merging them. Where no segment straddles the part's
 // edge the result is a subset of the leaf's bytes. Otherwise the leaf has one segment, and half of
-// that with a whole tail fits at any width.
+// that fits beside a whole tail: see natural_length().
 bool copy_part(const Leaf& leaf, const Range& part, const NodePolicy& policy, Page& to) {
   Repacker repacker(policy, {kPageBytes - leaf.payloads_offset() - kPrintVector, kMaxLeafEntries});
   repacker.builder().use_fixed_segments();

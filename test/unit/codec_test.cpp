@@ -100,7 +100,7 @@ void expect_round_trip(std::span<const Entry> entries, KeyKind kind, std::mt1993
     const auto [low, high] = std::minmax({near(), near()});
     const std::vector<Entry> expected(std::lower_bound(entries.begin(), entries.end(), low),
                                       std::lower_bound(entries.begin(), entries.end(), high));
-    const auto [first, last] = segment.positions({low, high}, random() % 600);
+    const auto [first, last] = segment.positions({low, high}, random() % 1100);
     std::vector<Entry> found(last - first);
     segment.decode(first, last, kAllStored, found.data());
     ASSERT_EQ(found, expected);
@@ -113,8 +113,8 @@ TEST(Segment, RoundTripsAndFindsRangesOnEveryKindOfColumn) {
     for (const Heap heap : kHeaps) {
       SCOPED_TRACE(kind.name + " on heap " + std::to_string(static_cast<int>(heap)));
       const std::vector<Entry> entries = make_entries(kind, heap, 5000);
-      for (const uint32_t length : {1, 2, 3, 17, 255, 256, 257, 512}) {
-        for (const size_t start : {size_t{0}, entries.size() - length, random() % 4000}) {
+      for (const uint32_t length : {1, 2, 3, 17, 255, 256, 257, 512, 1024}) {
+        for (const size_t start : {size_t{0}, entries.size() - length, random() % 3900}) {
           ASSERT_NO_FATAL_FAILURE(
               expect_round_trip(std::span(entries).subspan(start, length), kind.kind, random));
         }
@@ -127,6 +127,7 @@ TEST(Segment, EachEncodingPays) {
   EXPECT_LT(bits_per_entry("serial", Heap::kInOrder), 0.1);
   EXPECT_LT(bits_per_entry("serial", Heap::kVaryingWidths), 0.6);
   EXPECT_LT(bits_per_entry("serial", Heap::kFewMoved), 1.5);
+  EXPECT_LT(bits_per_entry("jittered", Heap::kInOrder), 20.2);
   EXPECT_LT(bits_per_entry("sentinels", Heap::kInOrder), 2);
   EXPECT_LT(bits_per_entry("minutes", Heap::kInOrder), 2);
   EXPECT_LT(bits_per_entry("few", Heap::kShuffled), 8.5);

@@ -47,6 +47,7 @@ const std::vector<Column>& columns() {
       {"short_prices", KeyKind::kFloat4,
        [](uint64_t, Random& r) { return key_from_float(static_cast<float>(cents(r))); }},
       {"special", KeyKind::kFloat8, special_float},
+      {"jittered", kInteger, [](uint64_t row, Random& r) { return row * 1000000 + r() % 1000000; }},
   };
   return all;
 }

@@ -17,17 +17,19 @@ namespace alix::test {
 namespace {
 
 constexpr const char* kFixture = "test/unit/format_1.pages";
-constexpr size_t kLeaves = 12;
-constexpr size_t kInnerPage = 14;  // Which column and family the last page has.
-constexpr uint32_t kEntries = 600;
-constexpr uint32_t kEvery = 50;  // Of so many entries, one each is in the tail, hinted and gone.
+constexpr size_t kLeaves = 13;
+constexpr size_t kInnerPage = 15;  // Which column and family the last page has.
+constexpr uint32_t kEvery = 50;    // Of so many entries, one each is in the tail, hinted and gone.
 
 Leaf::AllEntries scratch;
+
+// The last leaf has enough for a segment whose positions take ten bits.
+uint32_t count_of(size_t page) { return page + 1 == kLeaves ? 1500 : 600; }
 
 // A leaf for each kind of column, going through the heaps and families in turn; then an inner node.
 std::vector<Entry> entries_of(size_t page) {
   return make_entries(columns()[page % columns().size()], kHeaps[page % 4],
-                      page < kLeaves ? kEntries : 300);
+                      page < kLeaves ? count_of(page) : 300);
 }
 
 NodePolicy policy_of(size_t page) {
@@ -43,12 +45,12 @@ void write_fixture() {
   for (size_t page = 0; page < kLeaves; ++page) {
     const std::vector<Entry> entries = entries_of(page);
     std::vector<Entry> packed;
-    for (uint32_t i = 0; i < kEntries; ++i) {
+    for (uint32_t i = 0; i < entries.size(); ++i) {
       if (i % kEvery != 0) packed.push_back(entries[i]);
     }
     Leaves leaves(policy_of(page), packed);
-    for (uint32_t i = 0; i < kEntries; i += kEvery) leaves.insert(entries[i]);
-    for (uint32_t i = 0; i < kEntries; i += kEvery) {
+    for (uint32_t i = 0; i < entries.size(); i += kEvery) leaves.insert(entries[i]);
+    for (uint32_t i = 0; i < entries.size(); i += kEvery) {
       leaves.mark(entries[i + i % 3], kDeadHint);
       leaves.mark(entries[i + (i + 1) % 3], kTombstone);
     }
@@ -93,7 +95,7 @@ TEST_F(Format, LeavesHoldTheirEntriesAndMarks) {
     const std::vector<Entry> entries = entries_of(index);
     std::set<Entry> unburied(entries.begin(), entries.end());
     std::set<Entry> hinted;
-    for (uint32_t i = 0; i < kEntries; i += kEvery) {
+    for (uint32_t i = 0; i < entries.size(); i += kEvery) {
       hinted.insert(entries[i + i % 3]);
       unburied.erase(entries[i + (i + 1) % 3]);
     }
@@ -101,10 +103,11 @@ TEST_F(Format, LeavesHoldTheirEntriesAndMarks) {
     const auto read = [&](Filter filter) {
       return std::set(scratch.begin(), scratch.begin() + leaf.read_all(filter, scratch).value());
     };
-    EXPECT_EQ(leaf.tail().size(), kEntries / kEvery);
+    EXPECT_EQ(leaf.tail().size(), entries.size() / kEvery);
     EXPECT_EQ(read(kUnburied), unburied) << index;
     EXPECT_EQ(read(kOnlyHinted), hinted) << index;
   }
+  EXPECT_GT(Leaf(page(kLeaves - 1)).segment_header(1).entries, 512);
 }
 
 TEST_F(Format, TheInnerNodeHoldsItsChildren) {

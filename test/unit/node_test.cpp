@@ -6,6 +6,8 @@
 #include "columns.h"
 #include "leaves.h"
 #include "node/inner.h"
+#include "node/leaf_builder.h"
+#include "node/leaf_marks.h"
 #include "node/verify.h"
 
 namespace alix::test {
@@ -95,6 +97,57 @@ TEST(Leaf, SplitsWhenTheTailWidensEverySegment) {
   }
   EXPECT_GT(leaves.pages().size(), 4U);
   expect_same(leaves, model, random);
+}
+
+TEST(Leaf, SegmentsAreLongOnlyWhereKeysAndRowsKeepToALine) {
+  const auto longest = [](const char* name, Heap heap, unsigned shift = 0) {
+    std::vector<Entry> entries = make_entries(column(name), heap, 6000);
+    for (Entry& entry : entries) entry.key = (entry.key << shift) + entry.key % 3;
+    const Leaves leaves(policy_for(KeyKind::kInteger), entries);
+    const Leaf leaf(leaves.pages()[0]);
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < leaf.segments(); ++i)
+      most = std::max<uint32_t>(most, leaf.segment_header(i).entries);
+    return most;
+  };
+  EXPECT_EQ(longest("jittered", Heap::kInOrder), kMaxSegmentEntries);
+  EXPECT_EQ(longest("jittered", Heap::kVaryingWidths), kMaxSegmentEntries);
+  EXPECT_EQ(longest("jittered", Heap::kInOrder, 16), kLongSegment);
+  EXPECT_LE(longest("jittered", Heap::kFewMoved), kLongSegment);
+  EXPECT_EQ(longest("random", Heap::kInOrder), kUsualSegment);
+}
+
+// The hardest leaf to split: one segment, which loses its line, beside a full tail of the widest
+// entries, all of them in one half.
+TEST(Leaf, SplitsALoneLongSegmentBesideAFullTail) {
+  std::mt19937_64 random(6);
+  const NodePolicy policy = policy_for(KeyKind::kInteger);
+  for (unsigned shift = 0; shift <= 20; ++shift) {
+    std::vector<Entry> entries = make_entries(column("jittered"), Heap::kInOrder, 1024);
+    for (Entry& entry : entries) entry.key = (entry.key << shift) + entry.key % 3;
+    LeafBuilder builder(policy, filled_leaf(policy));
+    builder.expect_like(SegmentWriter(policy.kind).plan(entries));
+    entries.resize(builder.add_segment(entries));
+    Page page;
+    builder.finish(page, kEverything);
+    for (uint32_t i = 0; i < entries.size() / 8; ++i)
+      mark_entries(page, {&entries[entries.size() - 9 - i], 1}, kTombstone);
+    while (!Tail(page).full()) {
+      const Key key = entries[entries.size() - 1 - random() % (entries.size() / 2)].key;
+      append_to_tail(page, {random() % kNullTid, random() % 8 == 0 ? random() | kSignBit : key});
+    }
+    const uint32_t count = Leaf(page).read_all(kUnburied, scratch).value();
+    const std::vector<Entry> expected(scratch.begin(), scratch.begin() + count);
+
+    Halves halves;
+    ASSERT_TRUE(split_leaf(page, policy, scratch, halves)) << shift;
+    std::vector<Entry> found;
+    for (const Page* half : {&halves.left, &halves.right}) {
+      const uint32_t size = Leaf(*half).read_all(kUnburied, scratch).value();
+      found.insert(found.end(), scratch.begin(), scratch.begin() + size);
+    }
+    EXPECT_EQ(found, expected) << shift;
+  }
 }
 
 TEST(Leaf, HintsHideEntriesOnlyFromReadsThatAskForIt) {
