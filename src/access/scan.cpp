@@ -27,11 +27,11 @@ class Scan {
         context_(CurrentMemoryContext),
         reader_(scan) {}
 
-  void restart() {
+  void restart(const ScanKeyData* keys) {
     leave_batch();
     direction_ = NoMovementScanDirection;
     mark_.reset();
-    reader_.ranges().set({scan_->keyData, static_cast<size_t>(scan_->numberOfKeys)});
+    reader_.ranges().set({keys, static_cast<size_t>(scan_->numberOfKeys)});
     scan_->xs_recheck = reader_.ranges().is_lossy();
   }
 
@@ -225,9 +225,9 @@ IndexScanDesc begin_scan(Relation index, int keys, int orderings) {
 
 void rescan(IndexScanDesc scan, ScanKey keys, int /*key_count*/, ScanKey /*orderings*/,
             int /*ordering_count*/) {
+  state_of(scan).restart(keys != nullptr ? keys : scan->keyData);
   if (keys != nullptr && keys != scan->keyData)
     std::copy_n(keys, scan->numberOfKeys, scan->keyData);
-  state_of(scan).restart();
 }
 
 void end_scan(IndexScanDesc scan) {

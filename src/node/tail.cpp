@@ -41,23 +41,6 @@ void start_tail(Page& page, uint32_t offset, uint32_t max_entries) noexcept {
   header.frame.lower = static_cast<uint16_t>(Tail(page).slot_offset(0));
 }
 
-std::array<Extent, 3> append_to_tail(Page& page, Entry entry) noexcept {
-  NodeHeader& header = page.header;
-  const Tail tail(page);
-  const uint32_t slot = tail.size();
-  const Extent print{static_cast<uint16_t>(header.tail_offset + slot), 1};
-  const auto offset = static_cast<uint16_t>(tail.slot_offset(slot));
-  // Whole words are stored; what they put behind the slot is zero, as the free space must be.
-  store(page.bytes() + print.offset, tail.print(entry.key));
-  store(page.bytes() + offset, entry.key - header.fences.low.key);
-  store(page.bytes() + offset + header.tail_key_bytes, entry.tid);
-  header.frame.lower = static_cast<uint16_t>(offset + tail.slot_bytes());
-  // The TID's leading zeros were there before. Leaving them out keeps a WAL record to 72 bytes.
-  const uint32_t changed = header.tail_key_bytes + packed_bytes(1, packed_width(entry.tid | 1));
-  return {Extent{offsetof(PageFrame, lower), sizeof header.frame.lower}, print,
-          Extent{offset, static_cast<uint16_t>(changed)}};
-}
-
 void mark_in_tail(Page& page, uint32_t slot, Marks mark) noexcept {
   page.bytes()[Tail(page).slot_offset(slot + 1) - 1] |= std::byte{mark} << (Tail::kMarkShift % 8);
 }

@@ -70,12 +70,13 @@ Node pin_link(Relation index, const Link& link, const Descent& descent) {
 
 // Should the root's copy have been replaced meanwhile, this writes to one that ignores it.
 void remember_leaf(CachedNode& root, const Link& link, const Node& leaf, Lock lock) {
-  if (link.sighting != nullptr && link.sighting != &root.recent_leaf.sighting) {
+  if (link.sighting == &root.recent_leaf.sighting) return;
+  if (link.sighting != nullptr) {
     LeafOutline& outline = link.sighting->outline;
     lock == Lock::kShare ? outline.note_segments(Leaf(*leaf.page))
                          : outline.note_tail(Leaf(*leaf.page));
   }
-  root.recent_leaf = {link.fences, leaf.block, {leaf.buffer, {}}};
+  root.recent_leaf = {leaf.header().fences, leaf.block, {leaf.buffer, {}}};
 }
 
 // A node can differ from what its parent said only if the parent has changed since, because both
