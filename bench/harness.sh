@@ -21,6 +21,7 @@ work_mem = 256MB
 maintenance_work_mem = 1GB
 fsync = off
 wal_init_zero = off
+min_wal_size = 16GB
 max_wal_size = 16GB
 checkpoint_timeout = 1d
 autovacuum = off

@@ -23,8 +23,26 @@ compare_script() {
   in_turns time_pgbench "$1" "${@:3}" --file="$script" --define=probes="$result"
 }
 
-workload_point() { compare_script point point $((PROBES / 10)); }
+# The gain is small beside the round trip's noise, so this takes more turns.
+workload_point() { REPS=$((5 * REPS)) compare_script "$1" point $((PROBES / 10)); }
 workload_hundred() { compare_script hundred hundred $((PROBES / 100)); }
+
+# With the client and the server on one core, a round trip does not wait for another to wake.
+workload_point_one_core() {
+  local cores server
+  cores=$(taskset --cpu-list --pid $$)
+  cores=${cores##* }
+  read -r server <"$PGHOST/data/postmaster.pid"
+  run_on "${cores%%[,-]*}" $$ "$server"
+  workload_point "$1"
+  run_on "$cores" $$ "$server"
+}
+
+# run_on CORES PID...: also holds for the processes that they start from now on.
+run_on() {
+  local pid
+  for pid in "${@:2}"; do taskset --cpu-list --pid "$1" "$pid" >/dev/null; done
+}
 
 # write_script KEY SCRIPT SAMPLER MEASURE TRANSACTIONS OPTION...: for the scripts that use w.
 write_script() {

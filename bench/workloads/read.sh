@@ -35,6 +35,12 @@ workload_range_count() {
   compare_query "$1" "SELECT k AS x FROM t WHERE $middle"
 }
 
+workload_range_heap() {
+  need_indexes
+  find_middle
+  compare_query "$1" "SELECT v AS x FROM t WHERE $middle"
+}
+
 workload_backward() {
   need_indexes
   find_middle

@@ -44,6 +44,7 @@ workload_small_buffers() {
   restart_after "ALTER SYSTEM SET shared_buffers = $result"
   agree "SELECT k AS x FROM t WHERE k = (SELECT k FROM probes WHERE n = 1)"
   in_turns time_warmed_probes
+  compare_probes small_buffers_heap probes t v
   restart_after "ALTER SYSTEM RESET shared_buffers"
 }
 

@@ -61,7 +61,7 @@ insert_batch() {
 # grow MEASURE [UNIQUE]: from three fifths of the feed to all of it.
 grow() {
   for_both create_w 0.6 "${2:-}"
-  summed=true in_turns insert_batch "$1"
+  summed=true REPS=$((4 * REPS)) in_turns insert_batch "$1"
   check_w
   for_both record_size "$1_size" w
   sql "CALL draw_keys('feed', 'feed_probes', $PROBES)"
@@ -93,6 +93,8 @@ modify_batch() {
   time_sql vacuum "VACUUM (INDEX_CLEANUP ON) w"
   sql CHECKPOINT
   log_sql wal_after_checkpoint sql "INSERT INTO w SELECT k, 0 FROM ($batch LIMIT 1000) keys"
+  sql CHECKPOINT
+  log_sql wal_after_checkpoint_all sql "INSERT INTO w SELECT k, 0 FROM ($batch OFFSET 1000) keys"
 }
 
 workload_modify() {
