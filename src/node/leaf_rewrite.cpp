@@ -98,14 +98,29 @@ class Repacker {
   std::array<Entry, kLookahead + kMaxSegmentEntries + kMaxTailEntries> pending_;
 };
 
+// Whether the latest entries lie beyond the packed ones.
+bool is_appended_to(const Leaf& leaf) {
+  const Tail tail = leaf.tail();
+  const auto is_beyond = [&](uint32_t slot) {
+    return tail.entry(slot).key > leaf.page().header.last_key;
+  };
+  return !tail.empty() && is_beyond(tail.size() / 2) && is_beyond(tail.size() - 1);
+}
+
 LeafBudget repacked_leaf(const NodePolicy& policy) {
   const uint32_t capacity = leaf_capacity(policy);
   return {kPageBytes - sizeof(NodeHeader) - kMinTailBytes,
           capacity - std::clamp(capacity / 8, 1U, kMaxTailEntries)};
 }
 
-Rewrite pack_part(const Leaf& leaf, const Range& part, const NodePolicy& policy, Page& to) {
-  const bool is_whole = part == leaf.page().header.fences;
+Rewrite pack_part(const Leaf& leaf, const Range& part, NodePolicy policy, Page& to) {
+  const Range& fences = leaf.page().header.fences;
+  const bool is_whole = part == fences;
+  // Appends outgrow any model at once, so advice can wait for the split that completes the leaf.
+  if (part.high == fences.high && is_appended_to(leaf) &&
+      policy.leaf.selection == Selection::kAdvised) {
+    policy.leaf = {{}, Selection::kForced, Family::kLinear};
+  }
   Repacker repacker(
       policy, is_whole ? repacked_leaf(policy) : LeafBudget{kMaxPackedBytes, kMaxLeafEntries});
   repacker.take(leaf, part);

@@ -176,6 +176,16 @@ TEST(Leaf, GrowingAtEitherEndLeavesPagesNearlyAsFullAsABuild) {
   }
 }
 
+TEST(Leaf, AppendsLeaveAdvisedModelsBehindThem) {
+  const NodePolicy policy{.leaf = {.weights = {1, 0, 0}}};
+  Leaves leaves(policy, {});
+  for (const Entry& entry : make_entries(column("random"), Heap::kInOrder, 20000))
+    leaves.insert(entry);
+  ASSERT_GT(leaves.pages().size(), 10U);
+  for (const Page& page : leaves.pages())
+    EXPECT_EQ(page.header.family == Family::kLinear, &page == &leaves.pages().back());
+}
+
 TEST(Inner, FindsEveryChildWithEveryFamily) {
   for (size_t family = 0; family < kFamilyCount; ++family) {
     for (const Column& kind : columns()) {
