@@ -94,3 +94,12 @@ MOVE 3 IN editor;
 UPDATE t SET k = 5000 WHERE CURRENT OF editor;
 COMMIT;
 SELECT count(*), finds_all('t_k') FROM t WHERE k = 5000;
+DROP INDEX t_k;
+
+-- On a table this large, scans prefetch their rows.
+ALTER TABLE t ADD pad char(200) DEFAULT '', SET (fillfactor = 10);
+VACUUM FULL t;
+CREATE INDEX t_k ON t USING alix (k);
+SELECT relpages > 512 AS is_large FROM pg_class WHERE oid = 't'::regclass;
+:churn;
+SELECT scrolls('t_k'), merges('t_k'), agrees('t_k');

@@ -12,6 +12,7 @@ INSERT INTO shapes VALUES
   ('short_runs', 'int8', 'hashint8extended((random() * 500)::int8, 0)', '0', 6),
   ('minutes', 'timestamptz',
    $$timestamptz '2020-01-01' + floor(random() * 5e5) * interval '1 minute'$$, '0', 6),
+  ('jittered', 'timestamptz', 'to_timestamp(1.6e9::float8 + g + random())', '0', 4),
   ('huge_divisor', 'int8', '(floor(random() * 18000) - 9000)::int8 * 1000000000000037', '0', 6),
   ('prices', 'float8', 'round((random() * 2000 - 1000)::numeric, 2)', '0', 6),
   ('prices_float4', 'float4', 'round((random() * 2000 - 1000)::numeric, 2)', '0', 6),
