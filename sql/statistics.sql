@@ -49,6 +49,18 @@ SET alix.cache_size = 0;
 SELECT round(pages_per_lookup('t_k', :'probes'), 1) AS pages;
 RESET alix.cache_size;
 
+-- The server's totals count that page too.
+SELECT CASE WHEN to_regclass('pg_stat_io') IS NULL THEN 'SELECT sum(blks_hit) FROM pg_stat_database'
+            ELSE 'SELECT sum(hits) FROM pg_stat_io' END AS hits \gset
+VACUUM t;
+SET enable_bitmapscan = off;
+CALL flush();
+SELECT (:hits) AS before \gset
+SELECT count((SELECT k FROM t WHERE k = g * 7919 % 20000 * 3 + 3)) FROM generate_series(1, 20000) g;
+CALL flush();
+SELECT (:hits) - :before >= 19000 AS hits_are_counted;
+RESET enable_bitmapscan;
+
 -- Memory is sampled while one statement rescans or inserts, after it has warmed up.
 CREATE FUNCTION memory() RETURNS numeric LANGUAGE sql VOLATILE
 RETURN (SELECT sum(used_bytes) FROM pg_backend_memory_contexts);

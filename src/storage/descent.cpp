@@ -56,9 +56,7 @@ Node pin_link(Relation index, const Link& link, const Descent& descent) {
     } else {
       link.sighting->outline.prefetch_insert(page_in(buffer));
     }
-    if (dice >> 27 != 0 && ReadRecentBuffer(file_of(index), MAIN_FORKNUM, link.block, buffer)) {
-      pgstat_count_buffer_read(index);
-      pgstat_count_buffer_hit(index);
+    if (dice >> 27 != 0 && pin_recent_buffer(index, link.block, buffer)) {
       return {buffer, link.block, page_in(buffer)};
     }
   }

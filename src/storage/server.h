@@ -77,7 +77,8 @@ inline Oid file_number(Relation relation) { return relation->rd_node.relNode; }
 #endif
 
 // The buffer that held a block a moment ago, or InvalidBuffer. Unlike PrefetchBuffer(), this makes
-// no system call for a block that is not there.
+// no system call for a block that is not there. The lock's place in the server's array is compiled
+// in, as it is for every extension that uses buf_internals.h.
 inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
   BufferTag tag;
 #if PG_VERSION_NUM >= 160000
@@ -91,6 +92,23 @@ inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
   const int id = BufTableLookup(&tag, hash);
   LWLockRelease(partition);
   return id >= 0 ? id + 1 : InvalidBuffer;
+}
+
+// Pins a block if it is still in that buffer, and counts the hit wherever ReadBuffer() would.
+inline bool pin_recent_buffer(Relation relation, BlockNumber block, Buffer buffer) {
+  if (!ReadRecentBuffer(file_of(relation), MAIN_FORKNUM, block, buffer)) return false;
+  pgstat_count_buffer_read(relation);
+  pgstat_count_buffer_hit(relation);
+  if (VacuumCostActive) VacuumCostBalance += VacuumCostPageHit;
+#if PG_VERSION_NUM >= 160000
+  const IOObject object = BufferIsLocal(buffer) ? IOOBJECT_TEMP_RELATION : IOOBJECT_RELATION;
+#if PG_VERSION_NUM >= 180000
+  pgstat_count_io_op(object, IOCONTEXT_NORMAL, IOOP_HIT, 1, 0);
+#else
+  pgstat_count_io_op(object, IOCONTEXT_NORMAL, IOOP_HIT);
+#endif
+#endif
+  return true;
 }
 
 // Adds a zeroed block and returns it locked exclusively, before anyone else can lock it.
