@@ -3,9 +3,8 @@
 namespace alix {
 
 uint32_t Segment::first_from(Entry bound, Positions among, uint32_t near) const {
-  return among.first + search_outward(among.last - among.first, near, [&](uint32_t at) {
-           return entry(among.first + at) < bound;
-         });
+  return among.first + search_outward(among.last - among.first, near,
+                                      [&](uint32_t at) { return entry(among.first + at) < bound; });
 }
 
 void Segment::decode_all(uint32_t first, uint32_t last, Entry* out) const {

@@ -40,7 +40,7 @@ void Leaf::prefetch_key(Key key) const noexcept {
 
 // Reads from one segment, ascending, and narrows `part` to what that segment answers for.
 inline std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions& options,
-                                          Entry* out) const {
+                                                 Entry* out) const {
   const Entry start = options.backward ? part.high : part.low;
   const uint32_t predicted = predict(page_.model(), start.key, header_.items);
   const uint32_t index = find_segment(options.backward ? start.previous() : start, predicted);
@@ -68,7 +68,7 @@ inline std::optional<uint32_t> Leaf::read_packed(Range& part, const ReadOptions&
 }
 
 [[gnu::flatten]] std::optional<uint32_t> Leaf::read(Range& rest, const ReadOptions& options,
-                                   Entry* out) const noexcept {
+                                                    Entry* out) const noexcept {
   Range part{std::max(rest.low, header_.fences.low), std::min(rest.high, header_.fences.high)};
   const bool has_tail = !tail().empty();
   if (has_tail) tail().prefetch_prints();
