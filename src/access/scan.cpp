@@ -153,6 +153,7 @@ class Scan {
   // Many scans want only a row or a few, so the lead starts small and grows.
   void prefetch_rows() {
     constexpr uint32_t kMaxLead = 16;
+    Assert(!reader_.has_doubts());  // Entries below plain_end_ are returned unchecked.
     const Batch& batch = reader_.batch();
     plain_end_ = std::min(next_ + lead_, batch.size);
     prefetcher_->prefetch_rows({&batch.entries[next_], plain_end_ - next_});

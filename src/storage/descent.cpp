@@ -49,6 +49,7 @@ Node pin_link(Relation index, const Link& link, const Descent& descent) {
   // the page is in use. Now and then, ReadBuffer() has to.
   static uint32_t dice = 1;
   dice = dice * 1664525 + 1013904223;
+  BufferAccessStrategy strategy = link.level == descent.level ? descent.strategy : nullptr;
   if (was_seen(link)) {
     const Buffer buffer = link.sighting->buffer;
     if (descent.lock == Lock::kShare) {
@@ -56,12 +57,11 @@ Node pin_link(Relation index, const Link& link, const Descent& descent) {
     } else {
       link.sighting->outline.prefetch_insert(page_in(buffer));
     }
-    if (dice >> 27 != 0 && pin_recent_buffer(index, link.block, buffer)) {
+    if (dice >> 27 != 0 && pin_recent_buffer(index, link.block, buffer, strategy)) {
       return {buffer, link.block, page_in(buffer)};
     }
   }
-  const Node node =
-      pin_node(index, link.block, link.level == descent.level ? descent.strategy : nullptr);
+  const Node node = pin_node(index, link.block, strategy);
   if (link.sighting != nullptr) link.sighting->buffer = node.buffer;
   return node;
 }

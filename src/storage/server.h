@@ -77,8 +77,7 @@ inline Oid file_number(Relation relation) { return relation->rd_node.relNode; }
 #endif
 
 // The buffer that held a block a moment ago, or InvalidBuffer. Unlike PrefetchBuffer(), this makes
-// no system call for a block that is not there. The lock's place in the server's array is compiled
-// in, as it is for every extension that uses buf_internals.h.
+// no system call for a block that is not there.
 inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
   BufferTag tag;
 #if PG_VERSION_NUM >= 160000
@@ -88,6 +87,8 @@ inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
 #endif
   const uint32 hash = BufTableHashCode(&tag);
   LWLock* partition = BufMappingPartitionLock(hash);
+  // The lock's place is compiled in, and a minor release or a fork that adds a lock moves it.
+  if (partition->tranche != LWTRANCHE_BUFFER_MAPPING) return InvalidBuffer;
   LWLockAcquire(partition, LW_SHARED);
   const int id = BufTableLookup(&tag, hash);
   LWLockRelease(partition);
@@ -95,17 +96,20 @@ inline Buffer find_shared_buffer(Relation relation, BlockNumber block) {
 }
 
 // Pins a block if it is still in that buffer, and counts the hit wherever ReadBuffer() would.
-inline bool pin_recent_buffer(Relation relation, BlockNumber block, Buffer buffer) {
+inline bool pin_recent_buffer(Relation relation, BlockNumber block, Buffer buffer,
+                              [[maybe_unused]] BufferAccessStrategy strategy) {
   if (!ReadRecentBuffer(file_of(relation), MAIN_FORKNUM, block, buffer)) return false;
   pgstat_count_buffer_read(relation);
   pgstat_count_buffer_hit(relation);
   if (VacuumCostActive) VacuumCostBalance += VacuumCostPageHit;
 #if PG_VERSION_NUM >= 160000
-  const IOObject object = BufferIsLocal(buffer) ? IOOBJECT_TEMP_RELATION : IOOBJECT_RELATION;
+  const bool is_local = BufferIsLocal(buffer);
+  const IOObject object = is_local ? IOOBJECT_TEMP_RELATION : IOOBJECT_RELATION;
+  const IOContext context = is_local ? IOCONTEXT_NORMAL : IOContextForStrategy(strategy);
 #if PG_VERSION_NUM >= 180000
-  pgstat_count_io_op(object, IOCONTEXT_NORMAL, IOOP_HIT, 1, 0);
+  pgstat_count_io_op(object, context, IOOP_HIT, 1, 0);
 #else
-  pgstat_count_io_op(object, IOCONTEXT_NORMAL, IOOP_HIT);
+  pgstat_count_io_op(object, context, IOOP_HIT);
 #endif
 #endif
   return true;
