@@ -54,9 +54,11 @@ SELECT CASE WHEN to_regclass('pg_stat_io') IS NULL THEN 'SELECT sum(blks_hit) FR
             ELSE 'SELECT sum(hits) FROM pg_stat_io' END AS hits \gset
 VACUUM t;
 SET enable_bitmapscan = off;
+\set lookups 'SELECT count((SELECT k FROM t WHERE k = g * 7919 % 20000 * 3 + 3)) FROM generate_series(1, 20000) g'
+SELECT has_plan(:'lookups', 'Index Only Scan using t_k');
 CALL flush();
 SELECT (:hits) AS before \gset
-SELECT count((SELECT k FROM t WHERE k = g * 7919 % 20000 * 3 + 3)) FROM generate_series(1, 20000) g;
+:lookups;
 CALL flush();
 SELECT (:hits) - :before >= 19000 AS hits_are_counted;
 RESET enable_bitmapscan;
